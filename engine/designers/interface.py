@@ -1,0 +1,62 @@
+"""What a designer is asked, and what it answers."""
+
+from collections.abc import Callable
+from typing import Literal, Protocol
+
+from pydantic import JsonValue
+
+from rewardlab.engine.errors import RewardlabError
+from rewardlab.engine.frozen import Frozen
+from rewardlab.engine.outcomes import Revision, Training
+from rewardlab.engine.spec import Feedback
+from rewardlab.engine.tasks.brief import TaskBrief
+
+
+class Tried(Frozen):
+    """A revision and its probe."""
+
+    revision: Revision
+    probe: Training
+
+
+class RewardRequest(Frozen):
+    task: TaskBrief
+    feedback: Feedback
+    goal: str | None = None
+    """The user's own statement of the goal."""
+    parent: Tried | None = None
+    """The probed revision to improve. None asks for a first reward."""
+    history: tuple[Tried, ...] = ()
+    """Every probed revision so far, oldest first, the parent among them."""
+    control: Training | None = None
+    """The same learner on the task's own reward."""
+    draft: Revision | None = None
+    """An unprobed answer to this request that came back: it failed, or a person re-prompted."""
+    instructions: tuple[str, ...] = ()
+    """What the person has asked for in this session, oldest first."""
+
+
+class Prompt(Frozen):
+    system: str
+    user: str
+
+
+class Reply(Frozen):
+    text: str
+    ending: Literal["complete", "cut off", "refused"] = "complete"
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    sent: dict[str, JsonValue] = {}
+    """The request's parameters as they were really sent. Never credentials."""
+
+
+class DesignerError(RewardlabError):
+    """The designer can't answer: a wrong key or model name, or a server that is down."""
+
+
+class Designer(Protocol):
+    def prompt(self, request: RewardRequest) -> Prompt | None:
+        """What `reply` will send to a model. None for a designer that calls none."""
+
+    async def reply(self, request: RewardRequest, on_text: Callable[[str], None]) -> Reply:
+        """Answer, passing each piece of text to `on_text` as it arrives."""

@@ -1,0 +1,148 @@
+"""Everything that can happen in a session.
+
+Events go to the log. Live records (curve points, streamed text) are too many for it and go to a
+side file. A `key` names a step of the strategy, so that a resumed session finds its outcome.
+"""
+
+import time
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rewardlab.engine.designers.interface import Prompt, Reply
+from rewardlab.engine.frozen import Frozen
+from rewardlab.engine.outcomes import Failure, Point, Revision, Training
+from rewardlab.engine.spec import Budget, SessionSpec
+from rewardlab.engine.tasks.brief import TaskBrief
+
+Purpose = Literal["control", "probe", "full"]
+
+
+class Timed(Frozen):
+    time: float = Field(default_factory=time.time)
+
+
+class SessionStarted(Timed):
+    type: Literal["session_started"] = "session_started"
+    spec: SessionSpec
+    versions: dict[str, str]
+
+
+class SessionResumed(Timed):
+    type: Literal["session_resumed"] = "session_resumed"
+
+
+class TaskDescribed(Timed):
+    type: Literal["task_described"] = "task_described"
+    key: str
+    brief: TaskBrief
+
+
+class PromptSent(Timed):
+    type: Literal["prompt_sent"] = "prompt_sent"
+    key: str
+    prompt: Prompt | None
+    """None where the designer calls no model."""
+
+
+class ReplyReceived(Timed):
+    type: Literal["reply_received"] = "reply_received"
+    key: str
+    reply: Reply
+
+
+class RevisionProposed(Timed):
+    type: Literal["revision_proposed"] = "revision_proposed"
+    key: str
+    """Shared with the prompt and reply that it came from, if any."""
+    revision: Revision
+
+
+class ReviewOpened(Timed):
+    """A revision waits for a person. In auto mode none does."""
+
+    type: Literal["review_opened"] = "review_opened"
+    key: str
+    revision: int
+
+
+class Decision(Frozen):
+    revision: int
+    action: Literal["accept", "edit", "re-prompt", "give up"]
+    """Only auto mode gives up, on a revision that still fails after the last retry."""
+    text: str = ""
+    """The new source for an edit; the person's words for a re-prompt."""
+
+
+class EditRejected(Timed):
+    """An edit failed validation, so the review stays open."""
+
+    type: Literal["edit_rejected"] = "edit_rejected"
+    edit: Decision
+    failure: Failure
+
+
+class DecisionMade(Timed):
+    type: Literal["decision_made"] = "decision_made"
+    key: str
+    by: Literal["person", "auto"]
+    decision: Decision
+
+
+class AutoSwitched(Timed):
+    type: Literal["auto_switched"] = "auto_switched"
+    on: bool
+
+
+class TrainingStarted(Timed):
+    type: Literal["training_started"] = "training_started"
+    key: str
+    purpose: Purpose
+    revision: int | None
+    """None for the control."""
+    budget: Budget
+    seed: int
+
+
+class TrainingFinished(Timed):
+    type: Literal["training_finished"] = "training_finished"
+    key: str
+    training: Training
+
+
+class SessionEnded(Timed):
+    type: Literal["session_ended"] = "session_ended"
+    status: Literal["finished", "interrupted", "failed"]
+    cause: str = ""
+
+
+class PointReached(Timed):
+    type: Literal["point_reached"] = "point_reached"
+    key: str
+    point: Point
+
+
+class TextStreamed(Timed):
+    type: Literal["text_streamed"] = "text_streamed"
+    key: str
+    text: str
+
+
+Event = Annotated[
+    SessionStarted
+    | SessionResumed
+    | TaskDescribed
+    | PromptSent
+    | ReplyReceived
+    | RevisionProposed
+    | ReviewOpened
+    | EditRejected
+    | DecisionMade
+    | AutoSwitched
+    | TrainingStarted
+    | TrainingFinished
+    | SessionEnded,
+    Field(discriminator="type"),
+]
+Live = Annotated[PointReached | TextStreamed, Field(discriminator="type")]
+Record = Event | Live

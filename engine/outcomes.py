@@ -1,0 +1,81 @@
+"""What designing and training produce."""
+
+from typing import Literal
+
+from rewardlab.engine.frozen import Frozen
+
+
+class Failure(Frozen):
+    """Why a reward can't be used."""
+
+    kind: Literal["reply", "invalid", "crash", "timeout", "memory", "denied"]
+    """`reply`: it was cut off, refused, empty or held no code. `denied`: the sandbox refused."""
+    message: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.message}" if self.line else self.message
+
+
+class Revision(Frozen):
+    id: int
+    parents: tuple[int, ...] = ()
+    source: str
+    author: Literal["designer", "person"]
+    failure: Failure | None = None
+    """Set where validation failed. A later failure is on the training run that met it."""
+    printed: str = ""
+    """What the reward printed during validation."""
+
+
+class Point(Frozen):
+    """A moment of a training run. Rates and means cover its recent episodes."""
+
+    steps: int
+    episodes: int
+    successes: int
+    """Successful episodes since the start."""
+    seconds: float
+    success_rate: float | None
+    """None before the first episode ends, and on a task with no success signal."""
+    task_return: float | None
+    shaped_return: float | None
+    funnel: dict[str, float]
+    """The share of episodes that reached each milestone, in the task's order."""
+    entropy: float
+    approx_kl: float
+    explained_variance: float
+
+
+class Trigger(Frozen):
+    name: str
+    state: Literal["fired", "clear", "not applicable"]
+    detail: str
+    """Each value beside its threshold, or why the trigger doesn't apply."""
+    meaning: str
+    """What it says about the reward when it fires."""
+
+
+class Evaluation(Frozen):
+    """A policy's score on the stock environment, on seeds that training never saw."""
+
+    episodes: int
+    success_rate: float | None
+    mean_return: float
+
+
+class Training(Frozen):
+    """The outcome of one training run."""
+
+    ended: Literal["budget", "solved", "stopped", "failed"]
+    last: Point | None
+    """None only where the run failed before its first update."""
+    train_success_rate: float | None = None
+    """Over the last 100 training episodes."""
+    triggers: tuple[Trigger, ...] = ()
+    evaluation: Evaluation | None = None
+    """Probes aren't evaluated."""
+    policy: str | None = None
+    """The saved policy's file name, in the folder of the session or run."""
+    failure: Failure | None = None
+    printed: str = ""

@@ -1,0 +1,1 @@
+"""Reward source: finding it in a reply, loading it and calling it."""

@@ -1,0 +1,1 @@
+"""The paper's nine MiniGrid tasks, on a batched numba kernel."""

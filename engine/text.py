@@ -1,0 +1,11 @@
+"""Keeps text from a model, a reward or a session file from acting on the terminal."""
+
+import re
+
+# C0 and C1 controls except tab and newline, bidirectional overrides, and lone surrogates.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain(text: str) -> str:
+    """Replace each control character with U+FFFD, so that it shows but has no effect."""
+    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))

@@ -1,0 +1,1 @@
+"""Sandboxed processes, the only place where reward code runs."""

@@ -1,0 +1,1 @@
+"""The session log, the runner that writes it, and the readers that follow it."""

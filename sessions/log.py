@@ -1,0 +1,140 @@
+"""The session log: events in TinyDB, live records in a side file.
+
+TinyDB rewrites a file on every insert, so the log is a run of small databases, `log/000000.json`
+onwards, of which only the last ever changes.
+"""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+from tinydb import TinyDB
+from tinydb.storages import Storage
+
+from rewardlab.engine.errors import UsageError
+from rewardlab.engine.events import Event, Live, Record
+from rewardlab.engine.files import write_atomically
+
+FORMAT = 1
+SEGMENT_BYTES = 64_000
+LIVE_FILE = "live.jsonl"
+
+
+class DamagedSession(UsageError):
+    def __init__(self, path: Path, cause: object) -> None:
+        super().__init__(f"{path} is damaged: {str(cause).splitlines()[0]}")
+
+
+class AtomicStorage(Storage):
+    """TinyDB's own JSON storage rewrites in place, and a kill mid-write loses the file."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def read(self) -> dict[str, dict[str, Any]] | None:
+        return json.loads(self.path.read_bytes()) if self.path.exists() else None
+
+    def write(self, data: dict[str, dict[str, Any]]) -> None:
+        write_atomically(self.path, json.dumps(data, allow_nan=False).encode())
+
+
+class LogWriter:
+    """Appends to a log. Only the holder of the session's lock may make one."""
+
+    def __init__(self, folder: Path, events_so_far: int = 0) -> None:
+        self._folder = folder
+        self._count = events_so_far
+        self._segment = max(0, len(list(folder.glob("log/*.json"))) - 1)
+        self._live = folder / LIVE_FILE
+        if self._live.exists():  # Drop a line that a crash cut short.
+            with self._live.open("r+b") as file:
+                file.truncate(file.read().rfind(b"\n") + 1)
+
+    def append(self, event: Event) -> None:
+        path = _segment_path(self._folder, self._segment)
+        if path.exists() and path.stat().st_size > SEGMENT_BYTES:
+            self._segment += 1
+            path = _segment_path(self._folder, self._segment)
+        document = {"format": FORMAT, "event": event.model_dump(mode="json")}
+        TinyDB(path, storage=AtomicStorage).table("events").insert(document)
+        self._count += 1
+
+    def append_live(self, record: Live) -> None:
+        line = json.dumps({"after": self._count, "record": record.model_dump(mode="json")})
+        with self._live.open("a") as file:
+            file.write(line + "\n")
+
+
+class LogReader:
+    """Follows a log that may still be growing."""
+
+    def __init__(self, folder: Path, *, live: bool = True) -> None:
+        self._folder = folder
+        self._wants_live = live
+        self._count = 0
+        self._segment = 0
+        self._read_in_segment = 0
+        self._segment_size = 0
+        self._live_offset = 0
+
+    def poll(self) -> list[Record]:
+        """The records since the last call, in the order that they happened."""
+        # Live records first: the events that they refer to are then sure to be on disk.
+        placed: list[tuple[float, Record]] = []
+        if self._wants_live:
+            placed += [(after + 0.5, record) for after, record in self._new_live()]
+        for event in self._new_events():
+            self._count += 1
+            placed.append((self._count, event))
+        return [record for _, record in sorted(placed, key=lambda pair: pair[0])]
+
+    def _new_events(self) -> list[Event]:
+        events: list[Event] = []
+        while True:
+            # Looked up before reading: once the next segment exists, this one is complete.
+            complete = _segment_path(self._folder, self._segment + 1).exists()
+            path = _segment_path(self._folder, self._segment)
+            try:
+                if (size := path.stat().st_size) != self._segment_size:
+                    documents = TinyDB(path, storage=AtomicStorage).table("events").all()
+                    events += map(self._parse, documents[self._read_in_segment :])
+                    self._read_in_segment, self._segment_size = len(documents), size
+            except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+                raise DamagedSession(path, error) from error
+            if not complete:
+                return events
+            self._segment += 1
+            self._read_in_segment = self._segment_size = 0
+
+    def _parse(self, document: dict[str, Any]) -> Event:
+        if document["format"] > FORMAT:
+            raise UsageError(
+                f"Session {self._folder.name} is in format {document['format']}, and this "
+                f"rewardlab reads up to {FORMAT}. Upgrade rewardlab to open it."
+            )
+        return _adapters()[0].validate_python(document["event"])
+
+    def _new_live(self) -> list[tuple[int, Live]]:
+        path = self._folder / LIVE_FILE
+        if not path.exists():
+            return []
+        with path.open("rb") as file:
+            file.seek(self._live_offset)
+            whole_lines, newline, _ = file.read().rpartition(b"\n")
+        self._live_offset += len(whole_lines) + len(newline)
+        try:
+            lines = map(json.loads, whole_lines.splitlines())
+            return [(at["after"], _adapters()[1].validate_python(at["record"])) for at in lines]
+        except (ValueError, KeyError, TypeError) as error:
+            raise DamagedSession(path, error) from error
+
+
+def _segment_path(folder: Path, index: int) -> Path:
+    return folder / "log" / f"{index:06}.json"
+
+
+@cache
+def _adapters() -> tuple[TypeAdapter[Event], TypeAdapter[Live]]:
+    return TypeAdapter(Event), TypeAdapter(Live)

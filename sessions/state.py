@@ -1,0 +1,147 @@
+"""A session as a fold over its records. Live view, attach, replay and `show` all use this."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rewardlab.engine import events as ev
+from rewardlab.engine.designers.interface import Prompt, Reply
+from rewardlab.engine.diagnosis.triggers import diagnose
+from rewardlab.engine.outcomes import Failure, Point, Revision, Training, Trigger
+from rewardlab.engine.spec import Budget
+from rewardlab.engine.tasks.brief import TaskBrief
+
+Status = Literal["finished", "running", "waiting", "interrupted", "failed"]
+
+
+@dataclass
+class Call:
+    """One request to the designer."""
+
+    prompt: Prompt | None
+    text: str = ""
+    """The reply so far."""
+    reply: Reply | None = None
+
+
+@dataclass
+class Run:
+    """One training run, perhaps still going."""
+
+    key: str
+    purpose: ev.Purpose
+    revision: int | None
+    budget: Budget
+    curve: list[Point] = field(default_factory=list)
+    result: Training | None = None
+
+    @property
+    def last(self) -> Point | None:
+        if self.result and self.result.last:
+            return self.result.last
+        return self.curve[-1] if self.curve else None
+
+    @property
+    def progress(self) -> float:
+        """The share of the budget that is spent."""
+        return self.budget.share_spent(self.last.steps, self.last.episodes) if self.last else 0.0
+
+
+@dataclass
+class RevisionState:
+    revision: Revision
+    call: Call | None
+    decision: ev.DecisionMade | None = None
+    runs: list[Run] = field(default_factory=list)
+
+    @property
+    def failure(self) -> Failure | None:
+        """From validation or from training."""
+        in_training = (run.result.failure for run in self.runs if run.result)
+        return self.revision.failure or next(filter(None, in_training), None)
+
+
+class SessionState:
+    def __init__(self, started: ev.SessionStarted) -> None:
+        self.spec = started.spec
+        self.started = started.time
+        self.auto = started.spec.auto
+        self.task: TaskBrief | None = None
+        self.calls: dict[str, Call] = {}
+        self.revisions: list[RevisionState] = []
+        self.runs: dict[str, Run] = {}
+        self.open_reviews: list[int] = []
+        self.rejected_edits: list[ev.EditRejected] = []
+        self.ended: ev.SessionEnded | None = None
+
+    def apply(self, record: ev.Record) -> None:
+        match record:
+            case ev.TaskDescribed():
+                self.task = record.brief
+            case ev.PromptSent():
+                self.calls[record.key] = Call(record.prompt)
+            case ev.TextStreamed() if not self.calls[record.key].reply:
+                self.calls[record.key].text += record.text
+            case ev.ReplyReceived():
+                call = self.calls[record.key]
+                call.reply, call.text = record.reply, record.reply.text
+            case ev.RevisionProposed():
+                self.revisions.append(RevisionState(record.revision, self.calls.get(record.key)))
+            case ev.ReviewOpened():
+                self.open_reviews.append(record.revision)
+            case ev.EditRejected():
+                self.rejected_edits.append(record)
+            case ev.DecisionMade():
+                decided = record.decision.revision
+                self.revisions[decided].decision = record
+                self.open_reviews = [other for other in self.open_reviews if other != decided]
+            case ev.AutoSwitched():
+                self.auto = record.on
+            case ev.TrainingStarted():
+                self._start_run(record)
+            case ev.PointReached():
+                self.runs[record.key].curve.append(record.point)
+            case ev.TrainingFinished():
+                self.runs[record.key].result = record.training
+            case ev.SessionEnded():
+                self.ended = record
+            case ev.SessionResumed():
+                self.ended = None
+
+    def _start_run(self, event: ev.TrainingStarted) -> None:
+        if event.key in self.runs:  # It was interrupted, and starts over.
+            self.runs[event.key].curve = []
+            return
+        run = self.runs[event.key] = Run(event.key, event.purpose, event.revision, event.budget)
+        if event.revision is not None:
+            self.revisions[event.revision].runs.append(run)
+
+    def status(self, runner_alive: bool = True) -> Status:
+        if self.ended:
+            return self.ended.status
+        if not runner_alive:
+            return "interrupted"
+        return "waiting" if self.open_reviews else "running"
+
+    def triggers(self, run: Run) -> tuple[Trigger, ...]:
+        """As recorded for a finished run; as they stand for one that is going."""
+        if run.result:
+            return run.result.triggers
+        return diagnose(run.curve, self.task, self.spec.method.thresholds) if self.task else ()
+
+    @property
+    def control(self) -> Run | None:
+        return next((run for run in self.runs.values() if run.purpose == "control"), None)
+
+    @property
+    def final(self) -> Run | None:
+        """The full training of the chosen revision."""
+        return next((run for run in reversed(self.runs.values()) if run.purpose == "full"), None)
+
+    @property
+    def model_calls(self) -> int:
+        return sum(call.prompt is not None for call in self.calls.values())
+
+    @property
+    def tokens(self) -> int:
+        replies = (call.reply for call in self.calls.values() if call.reply)
+        return sum((reply.input_tokens or 0) + (reply.output_tokens or 0) for reply in replies)

@@ -1,0 +1,1 @@
+"""Textual screens that show a session's events and send decisions."""
