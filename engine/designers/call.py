@@ -1,0 +1,85 @@
+"""One attempt to get a reply: what a provider is given, and where it puts what arrives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import JsonValue
+
+from rewardlab.engine.designers.endpoint import Endpoint
+from rewardlab.engine.designers.interface import DesignerError, Prompt, Reply
+from rewardlab.engine.designers.redaction import Redactor
+from rewardlab.engine.text import plain
+
+REPLY_LIMIT = 200_000
+"""Characters, reasoning included. A longer reply is abandoned and counts as cut off."""
+SILENCE_LIMIT = 600.0
+"""Seconds that a model may send nothing. A local one can take minutes to read the prompt."""
+
+
+class TransientError(DesignerError):
+    """The same request may well succeed later."""
+
+    def __init__(self, message: str, retry_after: float = 0.0) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class ReplyTooLong(Exception):
+    """Unwinds the provider, which closes its connection or ends its process on the way."""
+
+
+@dataclass
+class Call:
+    model: str
+    """What follows the provider's prefix in `--model`."""
+    prompt: Prompt
+    temperature: float | None
+    endpoint: Endpoint
+    redactor: Redactor
+    on_text: Callable[[str], None]
+
+    ending: Literal["complete", "cut off", "refused"] = "cut off"
+    """A stream that just stops raises nothing, so a reply is cut off until it is known not to be."""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    sent: dict[str, JsonValue] = field(default_factory=dict)
+
+    _pieces: list[str] = field(default_factory=list)
+    _held: str = ""
+    _size: int = 0
+
+    def write(self, text: str) -> None:
+        """Take the next piece of the answer."""
+        safe, self._held = self.redactor.split(self._held + text[: REPLY_LIMIT - self._size])
+        self._show(safe)
+        self.count(text)
+
+    def count(self, text: str) -> None:
+        """Charge text, such as reasoning that isn't kept, to the size limit."""
+        self._size += len(text)
+        if self._size > REPLY_LIMIT:
+            self.ending, self._held = "cut off", ""
+            raise ReplyTooLong
+
+    def finish(self) -> Reply:
+        self._show(self._held)
+        return Reply(
+            text="".join(self._pieces),
+            ending=self.ending,
+            input_tokens=self.input_tokens,
+            output_tokens=self.output_tokens,
+            sent=self.sent,
+        )
+
+    def _show(self, text: str) -> None:
+        if text:
+            # JSON can carry half a surrogate pair, which can't be written to the log.
+            text = text.encode(errors="replace").decode()
+            self._pieces.append(text)
+            self.on_text(text)
+
+    def quote(self, text: str) -> str:
+        """A server's or a command's own words, made fit for an error message."""
+        line = " ".join(plain(self.redactor.hide(text)).split())
+        return line if len(line) <= 600 else f"{line[:300]} … {line[-300:]}"

@@ -1,0 +1,71 @@
+"""The designer that asks a language model."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+
+from rewardlab.engine.designers.call import Call, ReplyTooLong, TransientError
+from rewardlab.engine.designers.endpoint import Endpoint, Variables, find_endpoint
+from rewardlab.engine.designers.interface import DesignerError, Prompt, Reply, RewardRequest
+from rewardlab.engine.designers.redaction import Redactor
+from rewardlab.engine.spec import SessionSpec
+from rewardlab.prompts.render import render
+
+
+@dataclass(frozen=True)
+class Provider:
+    module: str
+    """A module in `providers/` with `async def stream(call: Call) -> None`."""
+    argument: str
+    variables: Variables | None = None
+    """None for a provider that calls no server."""
+
+
+_ANTHROPIC = Variables("ANTHROPIC_BASE_URL", ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"))
+PROVIDERS = {
+    "anthropic": Provider("messages", "NAME", _ANTHROPIC),
+    "openai": Provider("chat", "NAME", Variables("OPENAI_BASE_URL", ("OPENAI_API_KEY",))),
+    "command": Provider("command", "SHELL-COMMAND"),
+}
+
+RETRY_DELAYS = (1.0, 2.0, 4.0, 8.0)
+LONGEST_RETRY_DELAY = 60.0
+
+
+class ModelDesigner:
+    def __init__(self, spec: SessionSpec) -> None:
+        prefix, _, self._model = spec.model.partition(":")
+        self._provider = PROVIDERS[prefix]
+        self._temperature = spec.method.temperature
+        variables = self._provider.variables
+        self._endpoint = find_endpoint(variables, spec.base_url) if variables else Endpoint()
+
+    def prompt(self, request: RewardRequest) -> Prompt:
+        return Prompt(system=render("system"), user=render("reward", **dict(request)))
+
+    async def reply(self, request: RewardRequest, on_text: Callable[[str], None]) -> Reply:
+        return await self.complete(self.prompt(request), on_text)
+
+    async def complete(self, prompt: Prompt, on_text: Callable[[str], None]) -> Reply:
+        """Send any prompt. `on_text` also hears of each retry, which the reply doesn't hold."""
+        # An SDK takes over a second to import, and the loop has curves to draw.
+        provider = await asyncio.to_thread(
+            import_module, f"rewardlab.engine.designers.providers.{self._provider.module}"
+        )
+        delays = list(RETRY_DELAYS)
+        while True:
+            call = Call(self._model, prompt, self._temperature, self._endpoint, Redactor(), on_text)
+            try:
+                with suppress(ReplyTooLong):
+                    await provider.stream(call)
+                return call.finish()
+            except TransientError as error:
+                if not delays:
+                    raise DesignerError(
+                        f"{error}\nGave up after {len(RETRY_DELAYS) + 1} attempts. Try again later."
+                    ) from None
+                delay = max(delays.pop(0), min(error.retry_after, LONGEST_RETRY_DELAY))
+                on_text(f"\n[{error} Trying again in {delay:g} s.]\n")
+                await asyncio.sleep(delay)
