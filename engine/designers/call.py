@@ -40,7 +40,7 @@ class Call:
     on_text: Callable[[str], None]
 
     ending: Literal["complete", "cut off", "refused"] = "cut off"
-    """A stream that just stops raises nothing, so a reply is cut off until it is known not to be."""
+    """A stream that just stops raises nothing, so a reply is cut off until it says otherwise."""
     input_tokens: int | None = None
     output_tokens: int | None = None
     sent: dict[str, JsonValue] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""One file for each way to reach a model. Each is imported on first use."""
