@@ -54,12 +54,14 @@ def _sections(lines: list[str]) -> Iterator[tuple[str | None, list[str]]]:
     """Each fence's language and lines, and with no language the lines between fences."""
     language: str | None = None
     section: list[str] = []
-    opening, depth = "", 0
+    opening, depth, in_string = "", 0, False
     for line in lines:
         fence = _FENCE.fullmatch(line)
         before, marks, label, after = fence.groups() if fence else ("", "", "", "")
         if language is None:
-            is_fence = bool(marks) and not (before.strip() and after.strip())
+            in_string ^= _toggles_string(line)
+            is_inline = before.strip() and after.strip()
+            is_fence = bool(marks) and not is_inline and not (in_string and before.isspace())
         elif before.strip():
             is_fence = marks.startswith(opening) and not label + after and "#" not in before
         else:
@@ -74,7 +76,8 @@ def _sections(lines: list[str]) -> Iterator[tuple[str | None, list[str]]]:
             language, opening, depth = label.lower(), marks, len(_margin(before))
         else:
             language = None
-    yield language, section
+    # Prose may follow the code in a fence that was never closed.
+    yield None, section
 
 
 def _unfenced(lines: list[str]) -> Iterator[tuple[bool, list[str]]]:
@@ -109,7 +112,7 @@ def _statements(lines: list[str]) -> Iterator[tuple[list[str], list[str]]]:
                 yield above, statement
             above, statement = pending, [line]
         pending = []
-        in_string ^= line.count('"""') % 2 == 1
+        in_string ^= _toggles_string(line)
     yield above, statement
     yield pending, []
 
@@ -124,6 +127,10 @@ def _is_code(statement: list[str]) -> bool:
         case None | ast.Module(body=[] | [ast.Expr() | ast.AnnAssign(value=None)]):
             return False
     return True
+
+
+def _toggles_string(line: str) -> bool:
+    return line.count('"""') % 2 == 1
 
 
 def _dedent(lines: list[str]) -> list[str]:
