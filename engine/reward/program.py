@@ -1,7 +1,6 @@
 """A reward file, checked and compiled. Instantiate one only in a worker that has locked down."""
 
 import ast
-import builtins
 import inspect
 import math
 import sys
@@ -13,20 +12,12 @@ from typing import Any
 import numpy as np
 
 from rewardlab.engine.outcomes import Failure
-from rewardlab.engine.reward.static import (
-    DENIED_BUILTINS,
-    MAX_SOURCE_CHARS,
-    PARAMETERS,
-    SIGNATURE,
-    first_fault,
-)
+from rewardlab.engine.reward.static import MAX_SOURCE_CHARS, PARAMETERS, SIGNATURE, first_fault
 
 # The brackets tell Python that there is no such file to open for a traceback.
 FILENAME = "<reward>"
 _MODULE_NAME = "__reward__"
 _MAX_MESSAGE_CHARS = 500
-# `__import__` stays: numpy's C code imports through the builtins of whoever called it.
-_BUILTINS = {name: value for name, value in vars(builtins).items() if name not in DENIED_BUILTINS}
 
 
 class RewardFailed(Exception):
@@ -58,7 +49,8 @@ class RewardProgram:
         """Run the file in fresh globals and return its `reward_fn`."""
         module = ModuleType(_MODULE_NAME)
         scope = vars(module)
-        scope.update(__builtins__=_BUILTINS.copy(), math=math, np=np)
+        # The builtins stay whole: numpy's C code takes `open` and `__import__` from its caller's.
+        scope.update(math=math, np=np)
         # dataclasses and typing look a class's module up by name.
         sys.modules[_MODULE_NAME] = module
         exec(self._code, scope)

@@ -22,7 +22,7 @@ ALLOWED_MODULES = frozenset(
         *("datetime", "logging", "pprint", "sys", "time", "traceback", "warnings"),
     }
 )
-DENIED_BUILTINS = frozenset({"breakpoint", "compile", "eval", "exec", "help", "input", "open"})
+_DENIED_BUILTINS = frozenset({"breakpoint", "compile", "eval", "exec", "help", "input", "open"})
 _INTERNALS = frozenset(
     {
         *("__builtins__", "__import__", "__loader__", "__spec__", "__subclasses__"),
@@ -44,7 +44,7 @@ def first_fault(tree: ast.Module) -> Failure | None:
 def _denials(tree: ast.Module) -> Iterator[Failure]:
     nodes = list(_reachable(tree, into_scopes=True))
     # `open` and `input` are also natural names for a variable.
-    denied_names = (DENIED_BUILTINS - {_name_bound_by(node) for node in nodes}) | _INTERNALS
+    denied_names = (_DENIED_BUILTINS - {_name_bound_by(node) for node in nodes}) | _INTERNALS
     for node in nodes:
         match node:
             case ast.Import(names=aliases):

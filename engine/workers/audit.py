@@ -14,6 +14,8 @@ from rewardlab.engine.outcomes import Failure
 from rewardlab.engine.reward.program import FILENAME
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+# To quote a syntax error in a string, Python tries to open the string's made-up file name.
+_NOT_FILES = ("<string>", "<unknown>", FILENAME)
 _NATIVE_CODE = "call native code"
 
 # Keyed by an audit event's name, or by its first part for all events of a module.
@@ -52,6 +54,8 @@ def install_audit_hook(readable: list[Path], fail: Callable[[Failure], NoReturn]
             writing = event == "open" and arguments[2] & _WRITING
             if not writing and may_read(name):
                 return
+            if name in _NOT_FILES:
+                raise FileNotFoundError(name)
             attempt = f"{'write' if writing else 'read'} {name[:200]!r}"
         elif not (attempt := _FORBIDDEN.get(event) or _FORBIDDEN.get(event.partition(".")[0], "")):
             return

@@ -14,7 +14,7 @@ _SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cac
 
 def readable_paths() -> list[Path]:
     """Not `sys.path`: that can hold a whole checkout, with its `.env`."""
-    names = [
+    names: list[str | Path] = [
         *_SYSTEM_LIBRARIES,
         Path(sys.base_prefix, "lib"),
         sysconfig.get_path("stdlib"),
