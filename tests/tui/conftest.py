@@ -1,0 +1,16 @@
+import pytest
+
+from tests.tui.script import Script
+
+
+@pytest.fixture
+def script():
+    script = Script()
+    yield script
+    script.lock.close()
+
+
+@pytest.fixture(autouse=True)
+def no_terminal_settings(monkeypatch):
+    for name in ("VISUAL", "EDITOR", "TEXTUAL_THEME", "COLORFGBG", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)

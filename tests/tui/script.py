@@ -1,0 +1,140 @@
+"""Writes a session's log as a runner would, one step at a time."""
+
+import time
+
+from rewardlab.engine import events as ev
+from rewardlab.engine.designers.interface import Prompt, Reply
+from rewardlab.engine.diagnosis.triggers import diagnose
+from rewardlab.engine.outcomes import Evaluation, Point, Revision, Training
+from rewardlab.engine.presets import FAST
+from rewardlab.engine.spec import SessionSpec
+from rewardlab.engine.tasks.brief import TaskBrief
+from rewardlab.sessions.inbox import Inbox
+from rewardlab.sessions.log import LogWriter
+from rewardlab.sessions.store import create_session
+
+BRIEF = TaskBrief(
+    id="MiniGrid-DoorKey-8x8-v0",
+    name="DoorKey-8x8",
+    family="minigrid",
+    goal="Reach the goal.",
+    observation="",
+    actions="",
+    task_reward="",
+    info={},
+    events=(),
+    max_steps=640,
+    has_success=True,
+    reward_scale=1.0,
+)
+
+
+def reward(bonus):
+    return (
+        "def reward_fn(obs, action, reward, terminated, truncated, info, state):\n"
+        '    if "picked up" in info["event_text"]:\n'
+        f"        reward += {bonus}\n"
+        "    return reward, state\n"
+    )
+
+
+class Script:
+    def __init__(self, model="command:my-model"):
+        spec = SessionSpec(task=BRIEF.id, model=model, preset="fast", method=FAST)
+        self.session = create_session(spec)
+        self.lock = self.session.lock()
+        self.clock = time.time()
+        self._writer = LogWriter(self.session.folder, events_so_far=1)
+        self._revisions = 0
+        self._curves = {}
+        self.log(ev.TaskDescribed, key="task", brief=BRIEF)
+
+    def log(self, kind, **fields):
+        self.clock += 0.1
+        record = kind(time=self.clock, **fields)
+        live = isinstance(record, ev.PointReached | ev.TextStreamed)
+        (self._writer.append_live if live else self._writer.append)(record)
+
+    def commands(self):
+        return Inbox(self.session.folder).take()
+
+    def ask(self):
+        self.log(ev.PromptSent, key=f"ask{self._revisions}", prompt=Prompt(system="s", user="u"))
+
+    def stream(self, text):
+        self.log(ev.TextStreamed, key=f"ask{self._revisions}", text=text)
+
+    def propose(self, source, says="Pay for the key.", review=True, author="designer", **fields):
+        number, key = self._revisions, f"ask{self._revisions}"
+        if author == "designer":
+            self.ask()
+            text = f"{says}\n\n```python\n{source}```\n" if source else says
+            reply = Reply(text=text, input_tokens=1000, output_tokens=200)
+            self.log(ev.ReplyReceived, key=key, reply=reply)
+        fields.setdefault("parents", (number - 1,) if number else ())
+        revision = Revision(id=number, source=source, author=author, **fields)
+        self.log(ev.RevisionProposed, key=key, revision=revision)
+        self._revisions += 1
+        if review:
+            self.log(ev.ReviewOpened, key=key, revision=number)
+
+    def decide(self, revision, action="accept", text="", by="person"):
+        decision = ev.Decision(revision=revision, action=action, text=text)
+        self.log(ev.DecisionMade, key=f"review{revision}", by=by, decision=decision)
+
+    def start(self, purpose, revision=None):
+        key, budget = f"{purpose}{revision}", FAST.full if purpose == "full" else FAST.probe
+        self._curves[key] = []
+        self.log(
+            ev.TrainingStarted, key=key, purpose=purpose, revision=revision, budget=budget, seed=0
+        )
+        return key
+
+    def climb(self, key, success, earned, points=10):
+        """Add points that rise evenly to `success` and a shaped return of `earned`."""
+        curve = self._curves[key]
+        for step in range(1, points + 1):
+            share, count = step / points, len(curve) + 1
+            point = Point(
+                steps=count * 40_000,
+                episodes=count * 50,
+                successes=0,
+                seconds=count * 0.2,
+                success_rate=success * share,
+                task_return=success * share,
+                shaped_return=earned * share,
+                funnel={"picked up key": 0.9 * share, "solved": success * share},
+                entropy=1.0,
+                approx_kl=0.01,
+                explained_variance=0.5,
+            )
+            curve.append(point)
+            self.log(ev.PointReached, key=key, point=point)
+
+    def finish(self, key, **fields):
+        curve = self._curves[key]
+        triggers = diagnose(curve, BRIEF, FAST.thresholds)
+        training = Training(ended="budget", last=curve[-1], triggers=triggers, **fields)
+        self.log(ev.TrainingFinished, key=key, training=training)
+
+    def train(self, purpose, revision, success, earned, **fields):
+        key = self.start(purpose, revision)
+        self.climb(key, success, earned)
+        self.finish(key, **fields)
+
+    def to_second_review(self):
+        """r0 was hacked, and r1 waits."""
+        self.train("control", None, 0.02, 0.02)
+        self.propose(reward(0.5))
+        self.decide(0)
+        self.train("probe", 0, 0.07, 9.87)
+        self.propose(reward(0.01), says="Pay less for the key.")
+
+    def to_the_end(self):
+        self.to_second_review()
+        self.decide(1)
+        self.train("probe", 1, 0.96, 1.2)
+        evaluation = Evaluation(episodes=200, success_rate=0.98, mean_return=0.91)
+        self.train("full", 1, 1.0, 1.3, evaluation=evaluation)
+        self.log(ev.SessionEnded, status="finished")
+        self.lock.close()

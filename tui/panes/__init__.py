@@ -1,0 +1,1 @@
+"""The parts of the session screen. Each draws a `View`."""

@@ -1,0 +1,116 @@
+"""The selected revision: its code, its diff, or the reply that it came in."""
+
+from typing import Literal
+
+from textual.content import Content
+
+from rewardlab.sessions.state import RevisionState
+from rewardlab.tui.drawing.reply import explanation, reply_rows
+from rewardlab.tui.drawing.source import Line, compared, listing, numbered
+from rewardlab.tui.drawing.text import BLANK, dotted, styled, wrapped
+from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.theme import BAD, FAINT, GOOD, MUTED
+from rewardlab.tui.view import View
+
+Mode = Literal["code", "diff", "reply"]
+
+
+class Code(Pane, can_focus=True):
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
+        self._wanted: Mode = "code"
+        self._drawn: object = None
+        self._subject: object = None
+        self._first_row_of_note = 0
+
+    def offers(self, mode: Mode) -> bool:
+        revision = self.view.revision
+        if mode == "diff":
+            return bool(revision and revision.revision.source and self.view.previous)
+        return mode == "code" or bool(revision and revision.call)
+
+    @property
+    def mode(self) -> Mode:
+        return self._wanted if self.offers(self._wanted) else "code"
+
+    def toggle(self, mode: Mode) -> None:
+        self._wanted = "code" if self.mode == mode else mode
+        self.redraw()
+
+    def titles(self) -> tuple[Content, Content]:
+        view, name = self.view, f"Reward r{self.view.selected}"
+        if not view.revision:
+            return styled(name), dotted("being written" if view.writing else "")
+        if self.mode == "reply":
+            return styled(f"{name} · reply"), dotted("t shows the code")
+        if self.mode == "diff" and view.previous:
+            changes = [line.change for line in self._lines(view.revision)]
+            added, removed = changes.count("+"), changes.count("-")
+            tally = styled(f"+{added} ", GOOD) + styled(f"-{removed}", BAD)
+            return styled(f"{name} · diff from r{view.previous.revision.id}"), tally
+        author = "by you" if view.revision.revision.author == "person" else ""
+        return styled(name), dotted(author, "t shows the reply" if self.offers("reply") else "")
+
+    def redraw(self) -> None:
+        # A revision never changes, so most frames have nothing to lay out again.
+        view, size = self.view, self.scrollable_content_region.size
+        subject = (view.selected, self.mode, view.revision and view.revision.failure)
+        drawn = (subject, size, bool(view.revision), view.writing and view.writing.text, view.going)
+        if drawn == self._drawn:
+            return
+        self._drawn = drawn
+        super().redraw()
+        if view.revision and self.rows and subject != self._subject:
+            self._subject, row = subject, self._first_row_of_note
+            top = 0 if row < size.height - 2 else row - size.height // 3
+            self.call_after_refresh(self.scroll_to, y=top, animate=False)
+
+    def draw(self, width: int, height: int) -> list[Content]:
+        self._first_row_of_note = 0
+        revision = self.view.revision
+        if not revision:
+            self._subject = None
+            return self._arriving(width, height)
+        source, failure = revision.revision.source, revision.failure
+        lines = self._lines(revision) if source else []
+        placed = failure is not None and any(line.number == (failure.line or 0) for line in lines)
+        rows = []
+        if failure and not placed:
+            rows = [*wrapped(str(failure), width, BAD, lead=styled("✗ ", BAD)), BLANK]
+        if revision.call and (self.mode == "reply" or not source):
+            return rows + reply_rows(revision.call.text, width)
+        rows += _explanation(revision, width, height)
+        faults = {failure.line: failure.message} if failure and failure.line else {}
+        for line, block in zip(lines, listing(lines, width, faults), strict=True):
+            changed_first = line.change != " " and not self._first_row_of_note
+            if line.number in faults or changed_first:
+                self._first_row_of_note = len(rows)
+            rows += block
+        return rows
+
+    def _lines(self, revision: RevisionState) -> list[Line]:
+        source, previous = revision.revision.source, self.view.previous
+        if self.mode == "diff" and previous:
+            return compared(previous.revision.source, source)
+        return numbered(source)
+
+    def _arriving(self, width: int, height: int) -> list[Content]:
+        call = self.view.writing
+        if not (call and call.text.strip()):
+            note = "Waiting for the designer…" if self.view.going else "No reward was written."
+            return [styled(note, MUTED)]
+        rows = reply_rows(call.text, width)
+        # Turned by half pages: scrolling by lines would resend the whole pane for each one.
+        page = max(1, height // 2)
+        return rows[max(0, (len(rows) - height + page - 1) // page * page) :]
+
+
+def _explanation(revision: RevisionState, width: int, height: int) -> list[Content]:
+    """Cut short to leave most of the pane to the code."""
+    text = explanation(revision.call.text, revision.revision.source) if revision.call else ""
+    if not text:
+        return []
+    rows, limit = wrapped(text, width - 4, MUTED), max(1, height // 4)
+    if len(rows) > limit:
+        rows = [*rows[: limit - 1], rows[limit - 1] + styled(" …", MUTED)]
+    return [styled("▎ ", FAINT) + row for row in rows] + ([BLANK] if limit > 2 else [])

@@ -1,0 +1,116 @@
+"""Success and shaped return over training, with other revisions and the control behind."""
+
+from collections.abc import Callable
+
+from textual.content import Content
+
+from rewardlab.engine.outcomes import Point
+from rewardlab.sessions.state import Run
+from rewardlab.tui.drawing.chart import Series, bounds, chart, round_up, x_axis
+from rewardlab.tui.drawing.text import (
+    BLANK,
+    counted,
+    dotted,
+    flowed,
+    percent,
+    short,
+    spread,
+    styled,
+)
+from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.theme import CURRENT, EARLIER, MUTED
+from rewardlab.tui.view import View, run_name
+
+ROOMY_HEIGHT = 16
+"""From this height, the legend and the x axes get rows of their own."""
+
+
+class Curves(Pane):
+    def titles(self) -> tuple[Content, Content]:
+        run = self.view.run
+        if not run:
+            return styled("Probe"), BLANK
+        titles = {
+            "control": "Control · no shaping",
+            "probe": f"Probe r{run.revision}",
+            "full": f"Full training r{run.revision}",
+        }
+        if not (run.result and run.last):
+            return styled(titles[run.purpose]), BLANK
+        stopped = "stopped" if run.result.ended == "stopped" else ""
+        return styled(titles[run.purpose]), dotted(stopped, pace(run.last))
+
+    def draw(self, width: int, height: int) -> list[Content]:
+        runs = _overlaid(self.view)
+        unit = self.view.state.spec.method.probe.unit
+
+        def series(measure: Callable[[Point], float | None]) -> list[Series]:
+            return [
+                Series(
+                    run_name(run),
+                    style,
+                    [(getattr(p, unit), y) for p in run.curve if (y := measure(p)) is not None],
+                    dashed=run.purpose == "control",
+                )
+                for run, style in runs
+            ]
+
+        success = series(lambda point: point.success_rate)
+        shaped = series(lambda point: point.shaped_return)
+        reach = max((getattr(run.curve[-1], unit) for run, _ in runs if run.curve), default=0)
+        x_end = round_up(reach) or self.view.state.spec.method.probe.amount
+        last = self.view.run.last if self.view.run else None
+        earned = "–" if not last or last.shaped_return is None else short(last.shaped_return)
+        success_title = _title("success", percent(last.success_rate if last else None))
+        shaped_title = _title("shaped return", earned)
+        keys = [_key(one) for one in reversed(success)]
+
+        if height >= ROOMY_HEIGHT:
+            axis = x_axis(width, x_end, unit)
+            between, legend = [*axis, BLANK], [*axis, *flowed(keys, width)]
+            room = height - 2 - len(between) - len(legend)
+            upper = room // 2 | 1  # An odd height has a middle row to label.
+            lower = (room - upper - 1) | 1
+        else:
+            between, legend = [], []
+            lower = max(1, (height - 2) * 9 // 20)
+            upper = max(1, height - 2 - lower)
+            # What the first title has no room for is named beside the second.
+            first, *more = flowed(keys, width - 13, " ") or [BLANK]
+            success_title = spread(success_title, first, width)
+            extent = styled(f"0–{short(x_end)} {unit}", MUTED)
+            shaped_title = spread(shaped_title, more[0] if more else extent, width)
+        return [
+            success_title,
+            *chart(success, width, upper, x_end, (0.0, 1.0), as_percent=True),
+            *between,
+            shaped_title,
+            *chart(shaped, width, lower, x_end, bounds(shaped)),
+            *legend,
+        ]
+
+
+def pace(point: Point) -> Content:
+    speed = f"{short(point.steps / point.seconds)}/s" if point.seconds > 0 else ""
+    return dotted(counted(point.steps, "step"), speed, f"{point.seconds:.1f} s")
+
+
+def _overlaid(view: View) -> list[tuple[Run, str]]:
+    """The runs to draw with their styles, back to front."""
+    shown, control = view.run, view.state.control
+    if not shown:
+        return []
+    probes = [run for run in view.state.runs.values() if run.purpose == "probe"]
+    others = [
+        (run, EARLIER[index % len(EARLIER)]) for index, run in enumerate(probes) if run is not shown
+    ]
+    behind = [(control, MUTED)] if control else []
+    return behind + others[-len(EARLIER) :] + ([] if shown is control else [(shown, CURRENT)])
+
+
+def _title(name: str, value: str) -> Content:
+    return Content.assemble((f"{name} ", MUTED), (value, "bold"))
+
+
+def _key(series: Series) -> Content:
+    return styled(f"{'┄' if series.dashed else '━'} {series.name}", series.style)

@@ -1,0 +1,176 @@
+"""What the training run says about the reward, one section after another."""
+
+import re
+from collections.abc import Callable
+
+from textual.content import Content
+
+from rewardlab.engine.diagnosis.triggers import TRIGGERS
+from rewardlab.engine.outcomes import Trigger
+from rewardlab.sessions.state import RevisionState, Run
+from rewardlab.tui.drawing.text import (
+    BLANK,
+    DECIDED,
+    bar,
+    flowed,
+    percent,
+    short,
+    spread,
+    styled,
+    wrapped,
+)
+from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.theme import BAD, CURRENT, FAINT, GOOD, HEADING, MUTED, WARN
+from rewardlab.tui.view import View, run_name, success_of
+
+ROOMY_HEIGHT = 18
+_INDENT = Content("  ")
+_TRIGGER_STATES = {
+    "fired": ("▲", "FIRED", f"bold {WARN}"),
+    "clear": ("○", "clear", GOOD),
+    "not applicable": ("·", "n/a", MUTED),
+}
+
+Section = Callable[[View, int, bool], list[Content]]
+"""Rows for a view, a width and whether there is room to spare. With none, it is left out."""
+
+
+class Diagnostics(Pane, can_focus=True):
+    def titles(self) -> tuple[Content, Content]:
+        run = self.view.run
+        subject = f" {run_name(run)}" if run and run.revision is not None else ""
+        return styled(f"Diagnostics{subject}"), BLANK
+
+    def draw(self, width: int, height: int) -> list[Content]:
+        roomy = height >= ROOMY_HEIGHT
+        rows: list[Content] = []
+        for name, section in SECTIONS.items():
+            if body := section(self.view, width, roomy):
+                heading = styled(f"{name} ", HEADING) + styled("─" * (width - len(name) - 1), FAINT)
+                rows += [heading, *body, BLANK] if roomy else body
+        return rows[:-1] if roomy else rows
+
+
+def _cause(view: View, width: int, roomy: bool) -> list[Content]:
+    if view.status != "failed" or not view.state.ended:
+        return []
+    return wrapped(view.state.ended.cause, width, BAD, lead=styled("✗ ", BAD))
+
+
+def _result(view: View, width: int, roomy: bool) -> list[Content]:
+    final, control = view.state.final, view.state.control
+    if not (final and final.result and (evaluation := final.result.evaluation)):
+        return []
+    rows = [_share_row(f"★ r{final.revision}", evaluation.success_rate, width, f"bold {GOOD}")]
+    note = f"Success on {evaluation.episodes:,} unseen episodes; mean return "
+    note += f"{short(evaluation.mean_return)}."
+    if control and control.last:
+        rows.append(_share_row("  control", success_of(control), width, MUTED))
+        if not (control.result and control.result.evaluation):
+            note += f" The control's is from training, after {short(control.last.steps)} steps."
+    return rows + (wrapped(note, width, MUTED, lead=_INDENT) if roomy else [])
+
+
+def _triggers(view: View, width: int, roomy: bool) -> list[Content]:
+    run = view.run
+    triggers = view.state.triggers(run) if run and run.purpose != "control" else ()
+    if not triggers:
+        waiting = styled("no probe", MUTED)
+        return [spread(styled(f"· {name}", MUTED), waiting, width) for name in TRIGGERS]
+    return [row for trigger in triggers for row in _trigger(trigger, width, roomy)]
+
+
+def _trigger(trigger: Trigger, width: int, roomy: bool) -> list[Content]:
+    mark, word, style = _TRIGGER_STATES[trigger.state]
+    rows = [spread(styled(f"{mark} ", style) + styled(trigger.name), styled(word, style), width)]
+    if trigger.state == "not applicable":
+        return rows + (wrapped(trigger.detail, width, MUTED, lead=_INDENT) if roomy else [])
+    if not roomy:
+        tight = re.sub(r" ([<>≤≥]) ", r"\1", trigger.detail)
+        return rows + wrapped(tight, width, MUTED, lead=_INDENT)
+    rows += [_INDENT + styled(figure, MUTED) for figure in trigger.detail.split(", ")]
+    if trigger.state == "fired":
+        rows += wrapped(trigger.meaning, width, WARN, lead=_INDENT)
+    return rows
+
+
+def _milestones(view: View, width: int, roomy: bool) -> list[Content]:
+    run, control = view.run, view.state.control
+    funnel, baseline = _funnel(run), _funnel(control) if run is not control else {}
+    if not (run and funnel):
+        return []
+    style = MUTED if run is control else CURRENT
+    if not roomy:
+        steps = [
+            styled(f"▸ {name} ", MUTED) + styled(percent(share), style)
+            for name, share in funnel.items()
+        ]
+        return flowed(steps, width, " ")
+
+    def columns(name: str, own: str, other: str) -> Content:
+        figures = styled(own, style) + styled(other.rjust(8) if baseline else "", MUTED)
+        return spread(styled(name), figures, width)
+
+    rows = [columns("", run_name(run), "control")]
+    for name, share in funnel.items():
+        rows += [
+            columns(name, percent(share), percent(baseline.get(name))),
+            bar(share, width, style),
+        ]
+    return rows
+
+
+def _printed(view: View, width: int, roomy: bool) -> list[Content]:
+    if not (revision := view.revision):
+        return []
+    outputs = [revision.revision.printed, *(r.result.printed for r in revision.runs if r.result)]
+    if not (printed := "\n".join(text.rstrip() for text in outputs if text.strip())):
+        return []
+    rows = [styled("│ ", FAINT) + row for row in wrapped(printed, width - 2)]
+    return rows if roomy else [styled(f"r{view.selected} printed:", MUTED), *rows]
+
+
+def _history(view: View, width: int, roomy: bool) -> list[Content]:
+    return [
+        row
+        for revision in view.state.revisions
+        for row in wrapped(
+            _story(revision),
+            width,
+            "" if revision is view.revision else MUTED,
+            lead=styled(
+                f"r{revision.revision.id} ", "bold" if revision is view.revision else MUTED
+            ),
+        )
+        if roomy
+    ]
+
+
+def _story(revision: RevisionState) -> str:
+    parts = [f"failed ({revision.failure.kind})"] if revision.failure else []
+    if made := revision.decision:
+        words = f": “{made.decision.text}”" if made.decision.action == "re-prompt" else ""
+        by = " by auto" if made.by == "auto" else ""
+        parts.append(DECIDED[made.decision.action] + by + words)
+    if revision.runs and (probe := revision.runs[0].result):
+        parts += [f"▲ {trigger.name}" for trigger in probe.triggers if trigger.state == "fired"]
+    return " · ".join(parts) or "proposed"
+
+
+def _funnel(run: Run | None) -> dict[str, float]:
+    return run.last.funnel if run and run.last else {}
+
+
+def _share_row(label: str, share: float | None, width: int, style: str) -> Content:
+    meter = bar(share or 0.0, max(0, width - 15), style)
+    return Content.assemble((label.ljust(10), style), meter, (percent(share).rjust(5), style))
+
+
+SECTIONS: dict[str, Section] = {
+    "Session failed": _cause,
+    "Result": _result,
+    "Triggers": _triggers,
+    "Milestones": _milestones,
+    "Printed": _printed,
+    "History": _history,
+}

@@ -1,0 +1,69 @@
+"""The top two rows: what the session is, and each revision's fate."""
+
+from textual.content import Content
+
+from rewardlab.sessions.state import RevisionState
+from rewardlab.tui.drawing.text import DECIDED, counted, dotted, percent, spread, styled
+from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.theme import BAD, CURRENT, FAINT, GOOD, MUTED, WARN
+from rewardlab.tui.view import View, success_of
+
+
+class SessionHeader(Pane):
+    def draw(self, width: int, height: int) -> list[Content]:
+        state, spec = self.view.state, self.view.state.spec
+        task = styled(state.task.name if state.task else spec.task, "bold")
+        auto = styled("● auto on", GOOD) if state.auto else styled("○ auto off", MUTED)
+        if spec.model == "rules":
+            designer, cost = "designer: rules (no model)", dotted("0 model calls")
+        else:
+            designer = f"designer: {spec.model}"
+            tokens = counted(state.tokens, "token") if state.tokens else ""
+            cost = dotted(counted(state.model_calls, "call"), tokens)
+        return [
+            spread(dotted(task, spec.strategy, designer), auto, width),
+            spread(_strip(self.view, width - cost.cell_length - 2), cost, width),
+        ]
+
+
+def _strip(view: View, width: int) -> Content:
+    """As many revisions as fit, around the selected one."""
+    tabs = [_tab(view, number) for number in range(view.slots)]
+    start, end = 0, len(tabs)
+    while end - start > 1 and sum(tab.cell_length for tab in tabs[start:end]) > width - 2:
+        if view.selected - start >= end - 1 - view.selected:
+            start += 1
+        else:
+            end -= 1
+    before, after = "«" if start else "", "»" if end < len(tabs) else ""
+    return Content.assemble((before, MUTED), *tabs[start:end], (after, MUTED))
+
+
+def _tab(view: View, number: int) -> Content:
+    revisions = view.state.revisions
+    fate = _fate(view, revisions[number]) if number < len(revisions) else styled("writing", CURRENT)
+    if number != view.selected:
+        return Content.assemble((f" r{number} ", MUTED), fate, " ")
+    tab = Content.assemble(("[", FAINT), (f"r{number} ", "bold"), fate, ("]", FAINT))
+    return tab.stylize_before("on $primary 16%")
+
+
+def _fate(view: View, revision: RevisionState) -> Content:
+    if revision.failure:
+        return styled("✗ failed", BAD)
+    if revision.revision.id in view.state.open_reviews:
+        return styled("◆ review", WARN)
+    if not revision.runs:
+        action = revision.decision.decision.action if revision.decision else ""
+        return styled(DECIDED.get(action, "new"), MUTED)
+    run = revision.runs[-1]
+    success = success_of(run)
+    if not run.result:
+        return styled(f"{'▶' if view.going else '■'} {percent(success)}", CURRENT)
+    if run.purpose == "full":
+        return styled(f"★ {percent(success)}", GOOD)
+    if any(trigger.state == "fired" for trigger in run.result.triggers):
+        return styled(f"▲ {percent(success)}", WARN)
+    if success is not None and success >= view.state.spec.method.thresholds.solved:
+        return styled(f"✓ {percent(success)}", GOOD)
+    return styled(percent(success))

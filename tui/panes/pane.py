@@ -1,0 +1,66 @@
+"""The base of every pane: rows of text, of which only those that changed are repainted."""
+
+from itertools import zip_longest
+from typing import ClassVar
+
+from textual.binding import Binding
+from textual.content import Content
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.visual import Visual
+
+from rewardlab.tui.drawing.text import BLANK
+from rewardlab.tui.view import View
+
+
+class Pane(ScrollView, can_focus=False):
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar = [
+        Binding("j", "scroll_down", show=False),
+        Binding("k", "scroll_up", show=False),
+    ]
+
+    def __init__(self, view: View) -> None:
+        super().__init__()
+        self.view = view
+        self.rows: list[Content] = []
+        self._titles = (BLANK, BLANK)
+
+    def draw(self, width: int, height: int) -> list[Content]:
+        """Every row, each no wider than `width`. More than `height` of them will scroll."""
+        raise NotImplementedError
+
+    def titles(self) -> tuple[Content, Content]:
+        """For the top and bottom border. A change repaints the whole pane, so no live figures."""
+        return BLANK, BLANK
+
+    def show(self, view: View) -> None:
+        self.view = view
+        self.redraw()
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        width, height = self.scrollable_content_region.size
+        if width <= 0 or height <= 0:
+            return
+        before, self.rows = self.rows, self.draw(width, height)
+        self.virtual_size = Size(width, max(height, len(self.rows)))
+        top = self.scroll_offset.y
+        visible = slice(top, top + height)
+        pairs = zip_longest(before[visible], self.rows[visible], fillvalue=BLANK)
+        for y, (old, new) in enumerate(pairs, start=top):
+            if not old.is_same(new):
+                self.refresh_line(y)
+        if (titles := self.titles()) != self._titles:
+            self.border_title, self.border_subtitle = self._titles = titles
+
+    def render_line(self, y: int) -> Strip:
+        y += self.scroll_offset.y
+        width, style = self.size.width, self.visual_style
+        if y >= len(self.rows) or not self.rows[y]:
+            return Strip.blank(width, style.rich_style)
+        row = self.rows[y].truncate(width)
+        return Visual.to_strips(self, row, width, 1, style, pad=True)[0].simplify()

@@ -1,0 +1,60 @@
+"""One row that says what is happening, or what the session waits for."""
+
+from textual.content import Content
+
+from rewardlab.sessions.state import Run
+from rewardlab.tui.drawing.text import BLANK, STATUS_MARKS, bar, dotted, percent, spread, styled
+from rewardlab.tui.panes.curves import pace
+from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.theme import MUTED
+from rewardlab.tui.view import View, success_of
+
+
+class StatusLine(Pane):
+    note = ""
+    """What the screen has to add, at the right edge."""
+
+    def draw(self, width: int, height: int) -> list[Content]:
+        mark, style = STATUS_MARKS[self.view.status]
+        headline, detail = _describe(self.view, width)
+        line = Content.assemble(styled(f"{mark} {headline}", f"bold {style}"), "  ", detail)
+        return [spread(line, styled(self.note), width)]
+
+
+def _describe(view: View, width: int) -> tuple[str, Content]:
+    state, run = view.state, view.training
+    cause = state.ended.cause if state.ended else ""
+    if view.status == "finished":
+        return "Finished", _outcome(view)
+    if view.status == "failed":
+        return "Failed", styled(cause)
+    if view.status == "interrupted":
+        return "Interrupted", styled(cause if state.ended else "Its runner is no longer running.")
+    if view.review is not None:
+        if view.selected != view.review:
+            key = "]" if view.selected < view.review else "["
+            return f"r{view.review} waits for review", dotted(f"{key} goes back to it")
+        if state.revisions[view.review].failure:
+            return f"Review r{view.review}", dotted("It failed. Edit it or re-prompt.")
+        return f"Review r{view.review}", dotted("Accept it for a probe, edit it or re-prompt.")
+    if view.writing:
+        return f"Writing r{len(state.revisions)}", dotted(state.spec.model)
+    return _progress(run, width) if run else ("Working" if state.runs else "Starting", BLANK)
+
+
+def _progress(run: Run, width: int) -> tuple[str, Content]:
+    headlines = {
+        "control": "Training the control",
+        "probe": f"Probing r{run.revision}",
+        "full": f"Training r{run.revision} in full",
+    }
+    spent = bar(run.progress, width // 7) + styled(percent(run.progress).rjust(5), MUTED)
+    return headlines[run.purpose], dotted(spent, pace(run.last) if run.last else "")
+
+
+def _outcome(view: View) -> Content:
+    final, control = view.state.final, view.state.control
+    if not final:
+        return BLANK
+    chosen = styled(f"r{final.revision} chosen: {percent(success_of(final))} success in evaluation")
+    return dotted(chosen, f"control {percent(success_of(control))}" if control else "")

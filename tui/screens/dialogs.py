@@ -1,0 +1,104 @@
+"""Small screens that ask one thing, or explain the keys."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.events import Key
+from textual.screen import ModalScreen, Screen
+from textual.widgets import Static, TextArea
+
+from rewardlab.tui.drawing.text import BLANK, dotted, styled
+from rewardlab.tui.theme import CURRENT, MUTED, WARN
+
+RULES_HINT = (
+    "rules is a program, not a language model. It understands only: "
+    "stronger, weaker, more exploration, less exploration."
+)
+
+
+class Choice(ModalScreen[str | None]):
+    """Answers with the key that was pressed, or None for Esc."""
+
+    BINDINGS: ClassVar = [Binding("escape", "dismiss")]
+
+    def __init__(self, question: str, options: dict[str, str], warning: str = "") -> None:
+        super().__init__()
+        self._question, self._options, self._warning = question, options, warning
+
+    def compose(self) -> ComposeResult:
+        rows = [styled(self._warning, WARN), BLANK] if self._warning else []
+        rows += _key_rows([*self._options.items(), ("esc", "Go back")])
+        with Vertical(classes="dialog") as dialog:
+            dialog.border_title = self._question
+            yield Static(Content("\n").join(rows))
+
+    def on_key(self, event: Key) -> None:
+        if event.key in self._options:
+            event.stop()
+            self.dismiss(event.key)
+
+
+class RePrompt(ModalScreen[tuple[str, bool]]):
+    """Answers with the words, and whether to send them. Esc keeps them for next time."""
+
+    BINDINGS: ClassVar = [
+        Binding("enter,ctrl+s,ctrl+j,ctrl+enter", "send", priority=True),
+        Binding("escape", "cancel", priority=True),
+    ]
+
+    def __init__(self, revision: int, model: str, words: str) -> None:
+        super().__init__()
+        self._revision, self._model = revision, model
+        self._area = TextArea(words, compact=True, highlight_cursor_line=False)
+        self._area.placeholder = "What should the designer change?"
+        self._area.cursor_blink = False
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as dialog:
+            dialog.border_title = f"Re-prompt r{self._revision}"
+            dialog.border_subtitle = dotted("enter sends", "esc cancels")
+            yield self._area
+            if self._model == "rules":
+                yield Static(styled(RULES_HINT, MUTED))
+
+    def on_mount(self) -> None:
+        self._area.move_cursor(self._area.document.end)
+
+    def action_send(self) -> None:
+        if words := self._area.text.strip():
+            self.dismiss((words, True))
+
+    def action_cancel(self) -> None:
+        self.dismiss((self._area.text, False))
+
+
+class Help(ModalScreen[None]):
+    """A screen's keys, from the tooltips of its bindings, and its `HELP`."""
+
+    BINDINGS: ClassVar = [Binding("escape,q,question_mark,f1", "dismiss")]
+
+    def __init__(self, about: Screen[object]) -> None:
+        super().__init__()
+        self._about = about
+
+    def compose(self) -> ComposeResult:
+        keys = [
+            (self.app.get_key_display(binding.with_key(binding.key.split(",")[0])), binding.tooltip)
+            for binding in self._about.BINDINGS
+            if isinstance(binding, Binding) and binding.tooltip
+        ]
+        keys += [("tab j k", "Change pane, and scroll"), ("^p", "Themes and other commands")]
+        rows = _key_rows(keys)
+        if self._about.HELP:
+            rows += [BLANK, *(styled(line, MUTED) for line in self._about.HELP.split("\n"))]
+        with VerticalScroll(classes="dialog") as dialog:
+            dialog.border_title, dialog.border_subtitle = "Keys", dotted("esc closes")
+            yield Static(Content("\n").join(rows))
+
+
+def _key_rows(keys: list[tuple[str, str]]) -> list[Content]:
+    width = max(len(key) for key, _ in keys) + 2
+    return [styled(key.ljust(width), f"bold {CURRENT}") + styled(does) for key, does in keys]

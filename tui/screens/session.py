@@ -1,0 +1,118 @@
+"""The main screen's panes and the keys that only look. Live view and replay both extend it."""
+
+import time
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container
+from textual.events import Resize
+from textual.screen import Screen
+from textual.widgets import Footer
+
+from rewardlab.engine.errors import UsageError
+from rewardlab.engine.text import plain
+from rewardlab.tui.feeds import Feed, is_event
+from rewardlab.tui.panes.code import Code, Mode
+from rewardlab.tui.panes.curves import Curves
+from rewardlab.tui.panes.diagnostics import Diagnostics
+from rewardlab.tui.panes.header import SessionHeader
+from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.panes.status import StatusLine
+from rewardlab.tui.view import View
+
+MEDIUM_WIDTH, WIDE_WIDTH, TALL_HEIGHT = 110, 150, 36
+POLL_SECONDS = 0.1
+FRAME_SECONDS = 0.35
+"""Between frames that only add curve points or streamed text. Events are drawn at once."""
+
+LOOKING = [
+    Binding("d", "flip('diff')", "diff", tooltip="Compare with the previous revision"),
+    Binding("t", "flip('reply')", "reply", show=False, tooltip="Show the designer's whole reply"),
+    Binding("[", "move(-1)", "revision", key_display="[ ]", tooltip="Move between revisions"),
+    Binding("]", "move(1)", show=False),
+    Binding("q", "leave", "leave", tooltip="Leave this session"),
+    Binding("ctrl+c", "leave", show=False),
+    Binding("question_mark,f1", "app.help", "help", tooltip="Show this help"),
+]
+
+
+class SessionScreen(Screen[None]):
+    HELP = (
+        "◆ waits for review   ▶ training   ▲ a trigger fired\n"
+        "✓ solved the task    ★ chosen     ✗ failed\n"
+        "The control trains on the task's own reward, with no shaping."
+    )
+    AUTO_FOCUS = "Code"
+
+    def __init__(self, feed: Feed) -> None:
+        super().__init__()
+        self.feed = feed
+        self.view = View(feed.state, feed.status)
+        self.code = Code(self.view)
+        self.status_line = StatusLine(self.view)
+        self._pinned: int | None = None
+        self._stale = False
+        self._drawn_at = 0.0
+        self._keys: list[str] = []
+
+    def compose(self) -> ComposeResult:
+        yield SessionHeader(self.view)
+        with Container(id="panes"):
+            with Container(id="evidence"):
+                yield Curves(self.view)
+                yield Diagnostics(self.view)
+            with Container(id="reward"):
+                yield self.code
+        yield from self.compose_bars()
+        yield Footer(show_command_palette=False)
+
+    def compose_bars(self) -> ComposeResult:
+        yield self.status_line
+
+    def on_mount(self) -> None:
+        self._polling = self.set_interval(POLL_SECONDS, self.poll)
+
+    def on_resize(self, event: Resize) -> None:
+        self.query_one(Footer).compact = event.size.width < MEDIUM_WIDTH
+
+    def poll(self) -> None:
+        try:
+            records = self.feed.advance()
+        except (UsageError, LookupError, OSError) as error:
+            self._polling.stop()
+            message = plain(f"The log can't be followed any further. {error}")
+            self.notify(message, severity="error", timeout=3600, markup=False)
+            return
+        self._stale = self._stale or bool(records)
+        urgent = any(map(is_event, records)) or self.feed.status != self.view.status
+        if urgent or (self._stale and time.monotonic() - self._drawn_at >= FRAME_SECONDS):
+            self.redraw()
+
+    def redraw(self) -> None:
+        self.view = View(self.feed.state, self.feed.status, self._pinned)
+        self._stale, self._drawn_at = False, time.monotonic()
+        for pane in self.query(Pane):
+            pane.show(self.view)
+        self.refresh_footer()
+
+    def refresh_footer(self) -> None:
+        # Textual rebuilds and resends the footer on every request, changed or not.
+        if (keys := list(self.active_bindings)) != self._keys:
+            self._keys = keys
+            self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "flip":
+            return self.code.offers("diff" if parameters == ("diff",) else "reply")
+        return self.view.slots > 1 if action == "move" else True
+
+    def action_flip(self, mode: Mode) -> None:
+        self.code.toggle(mode)
+
+    def action_move(self, by: int) -> None:
+        target = min(max(self.view.selected + by, 0), self.view.slots - 1)
+        self._pinned = None if target == self.view.followed else target
+        self.redraw()
+
+    def action_leave(self) -> None:
+        self.dismiss()

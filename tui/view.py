@@ -1,0 +1,96 @@
+"""Which revision and which training run the screen shows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from rewardlab.sessions.state import Call, RevisionState, Run, SessionState, Status
+
+
+@dataclass(frozen=True)
+class View:
+    """One frame's look at a session."""
+
+    state: SessionState
+    status: Status
+    pinned: int | None = None
+    """The revision that the user moved to. None follows the session."""
+
+    @property
+    def going(self) -> bool:
+        return self.status in ("running", "waiting")
+
+    @property
+    def review(self) -> int | None:
+        """The revision that waits for a decision."""
+        return self.state.open_reviews[0] if self.going and self.state.open_reviews else None
+
+    @cached_property
+    def writing(self) -> Call | None:
+        """The call whose reply has not become a revision yet."""
+        call = next(reversed(self.state.calls.values()), None)
+        answered = any(revision.call is call for revision in self.state.revisions)
+        return None if answered or not self.going else call
+
+    @property
+    def slots(self) -> int:
+        """The number of revisions, counting one that is being written."""
+        return len(self.state.revisions) + (self.writing is not None)
+
+    @property
+    def followed(self) -> int:
+        """Where the session's attention is."""
+        if self.review is not None:
+            return self.review
+        final = self.state.final
+        return final.revision if final and final.revision is not None else max(0, self.slots - 1)
+
+    @property
+    def selected(self) -> int:
+        pinned = self.pinned
+        return pinned if pinned is not None and pinned < self.slots else self.followed
+
+    @property
+    def revision(self) -> RevisionState | None:
+        """None while the selected revision is still to be written."""
+        revisions = self.state.revisions
+        return revisions[self.selected] if self.selected < len(revisions) else None
+
+    @cached_property
+    def previous(self) -> RevisionState | None:
+        """The nearest revision with any code that the selected one came from."""
+        return next((other for other in self._lineage() if other.revision.source), None)
+
+    @cached_property
+    def run(self) -> Run | None:
+        """The selected revision's own run, else the one that led to it, else the control."""
+        if self.revision and self.revision.runs:
+            return self.revision.runs[-1]
+        return next((other.runs[0] for other in self._lineage() if other.runs), self.state.control)
+
+    @property
+    def training(self) -> Run | None:
+        """The run that is going. The control comes last, as it only runs beside the others."""
+        runs = [run for run in self.state.runs.values() if not run.result and self.going]
+        return max(reversed(runs), key=lambda run: run.purpose != "control", default=None)
+
+    def _lineage(self) -> Iterator[RevisionState]:
+        """Back through first parents, or by number where a revision names none."""
+        revisions, at = self.state.revisions, self.selected
+        while at > 0:
+            parents = revisions[at].revision.parents if at < len(revisions) else ()
+            at = next((parent for parent in parents if 0 <= parent < at), at - 1)
+            yield revisions[at]
+
+
+def run_name(run: Run) -> str:
+    if run.revision is None:
+        return "control"
+    return f"r{run.revision} full" if run.purpose == "full" else f"r{run.revision}"
+
+
+def success_of(run: Run | None) -> float | None:
+    """From evaluation where there was one, else from the end of training."""
+    if run and run.result and run.result.evaluation:
+        return run.result.evaluation.success_rate
+    return run.last.success_rate if run and run.last else None
