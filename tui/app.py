@@ -4,7 +4,6 @@ import asyncio
 import os
 import signal
 from collections.abc import Callable
-from typing import ClassVar
 
 from textual.app import App
 from textual.screen import Screen
@@ -13,7 +12,6 @@ from rewardlab.sessions.store import Session
 from rewardlab.tui.screens.dialogs import Help
 from rewardlab.tui.screens.live import LiveScreen
 from rewardlab.tui.screens.replay import ReplayScreen
-from rewardlab.tui.screens.session import MEDIUM_WIDTH, TALL_HEIGHT, WIDE_WIDTH
 from rewardlab.tui.theme import DARK, LIGHT
 
 
@@ -22,12 +20,6 @@ class RewardlabApp(App[None]):
 
     TITLE = "rewardlab"
     CSS_PATH = "app.tcss"
-    HORIZONTAL_BREAKPOINTS: ClassVar = [
-        (0, "-narrow"),
-        (MEDIUM_WIDTH, "-medium"),
-        (WIDE_WIDTH, "-wide"),
-    ]
-    VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (TALL_HEIGHT, "-tall")]
 
     def __init__(self, first_screen: Callable[[], Screen[None]]) -> None:
         super().__init__()

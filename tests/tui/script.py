@@ -47,7 +47,7 @@ class Script:
         self._writer = LogWriter(self.session.folder, events_so_far=1)
         self._revisions = 0
         self._curves = {}
-        self.log(ev.TaskDescribed, key="task", brief=BRIEF)
+        self.log(ev.TaskDescribed, brief=BRIEF)
 
     def log(self, kind, **fields):
         self.clock += 0.1
@@ -104,6 +104,7 @@ class Script:
                 task_return=success * share,
                 shaped_return=earned * share,
                 funnel={"picked up key": 0.9 * share, "solved": success * share},
+                detours={"closed door": 0.33},
                 entropy=1.0,
                 approx_kl=0.01,
                 explained_variance=0.5,

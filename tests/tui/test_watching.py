@@ -17,7 +17,7 @@ async def test_a_review_shows_the_new_code_beside_the_probe_that_led_to_it(scrip
         await user.sees(
             *("DoorKey-8x8", "command:my-model", "2 calls", "2.4k tokens", "auto off"),
             *("Probe r0", "success 7%", "shaped return 9.87", "┄ control", "400k steps"),
-            *("reward hacking", "FIRED", "9.80", "picked up key", "90%"),
+            *("reward hacking", "FIRED", "9.80", "picked up key", "90%", "closed door"),
             *("Reward r1", "Pay less for the key.", "reward += 0.01", "? help"),
         )
 

@@ -60,7 +60,7 @@ class Curves(Pane):
         reach = max((getattr(run.curve[-1], unit) for run, _ in runs if run.curve), default=0)
         x_end = round_up(reach) or self.view.state.spec.method.probe.amount
         last = self.view.run.last if self.view.run else None
-        earned = "–" if not last or last.shaped_return is None else short(last.shaped_return)
+        earned = short(last.shaped_return) if last else "–"
         success_title = _title("success", percent(last.success_rate if last else None))
         shaped_title = _title("shaped return", earned)
         keys = [_key(one) for one in reversed(success)]

@@ -120,6 +120,14 @@ def _milestones(view: View, width: int, roomy: bool) -> list[Content]:
     return rows
 
 
+def _detours(view: View, width: int, roomy: bool) -> list[Content]:
+    last = view.run.last if view.run else None
+    return [
+        spread(styled(name if roomy else f"detour: {name}", MUTED), styled(percent(share)), width)
+        for name, share in (last.detours.items() if last else ())
+    ]
+
+
 def _printed(view: View, width: int, roomy: bool) -> list[Content]:
     if not (revision := view.revision):
         return []
@@ -171,6 +179,7 @@ SECTIONS: dict[str, Section] = {
     "Result": _result,
     "Triggers": _triggers,
     "Milestones": _milestones,
+    "Detours": _detours,
     "Printed": _printed,
     "History": _history,
 }

@@ -20,7 +20,7 @@ from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.panes.status import StatusLine
 from rewardlab.tui.view import View
 
-MEDIUM_WIDTH, WIDE_WIDTH, TALL_HEIGHT = 110, 150, 36
+MEDIUM_WIDTH = 110
 POLL_SECONDS = 0.1
 FRAME_SECONDS = 0.35
 """Between frames that only add curve points or streamed text. Events are drawn at once."""
@@ -46,6 +46,8 @@ class SessionScreen(Screen[None]):
 
     def __init__(self, feed: Feed) -> None:
         super().__init__()
+        self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (MEDIUM_WIDTH, "-medium"), (150, "-wide")]
+        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]
         self.feed = feed
         self.view = View(feed.state, feed.status)
         self.code = Code(self.view)
