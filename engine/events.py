@@ -34,7 +34,6 @@ class SessionResumed(Timed):
 
 class TaskDescribed(Timed):
     type: Literal["task_described"] = "task_described"
-    key: str
     brief: TaskBrief
 
 

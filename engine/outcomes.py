@@ -37,11 +37,13 @@ class Point(Frozen):
     """Successful episodes since the start."""
     seconds: float
     success_rate: float | None
-    """None before the first episode ends, and on a task with no success signal."""
-    task_return: float | None
-    shaped_return: float | None
+    """None on a task with no success signal."""
+    task_return: float
+    shaped_return: float
     funnel: dict[str, float]
     """The share of episodes that reached each milestone, in the task's order."""
+    detours: dict[str, float] = {}
+    """The same for events that the usual solution does without."""
     entropy: float
     approx_kl: float
     explained_variance: float

@@ -32,7 +32,7 @@ FAST = Method(
         minibatch=1024,
         epochs=2,
         learning_rate=2e-3,
-        gamma=0.99,
+        gamma=0.97,
         gae_lambda=0.95,
         entropy=0.01,
     ),

@@ -54,6 +54,7 @@ class Session:
         file = (self.folder / "lock").open("ab")
         for _ in range(20):  # `runner_alive` holds the lock for a moment.
             if _try_lock(file, fcntl.LOCK_EX):
+                Inbox(self.folder).take()  # Whatever waits there was meant for an earlier writer.
                 return file
             time.sleep(0.01)
         file.close()
@@ -67,8 +68,12 @@ class Session:
             return False
 
 
+def new_id() -> str:
+    return f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
+
+
 def create_session(spec: SessionSpec) -> Session:
-    name = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
+    name = new_id()
     # Built under a hidden name, so that no listing meets a session with no log.
     draft = _root() / f".{name}"
     draft.mkdir(mode=0o700, parents=True)

@@ -80,15 +80,15 @@ def diagnose(curve: Sequence[Point], task: TaskBrief, limits: Thresholds) -> tup
 
 def _read(curve: Sequence[Point], task: TaskBrief, limits: Thresholds) -> Probe | str:
     """The probe's figures, or why there are none."""
-    if not task.has_success:
+    if not curve:
+        return "no training yet"
+    last = curve[-1]
+    if last.success_rate is None:
         return "the task has no success signal"
-    last = curve[-1] if curve else None
-    if not last or None in (last.success_rate, last.shaped_return, last.task_return):
-        return "no episode has ended yet"
-    success, earned, name = last.success_rate or 0.0, last.shaped_return or 0.0, "return"
+    earned, name = last.shaped_return, "return"
     if limits.shaping_only:
-        earned, name = (earned - (last.task_return or 0.0)) / task.reward_scale, "shaping"
-    return Probe(curve, success, earned, name, limits)
+        earned, name = (earned - last.task_return) / task.reward_scale, "shaping"
+    return Probe(curve, last.success_rate, earned, name, limits)
 
 
 def _successes_by(curve: Sequence[Point], episodes: float) -> float:

@@ -17,6 +17,8 @@ class TaskBrief(Frozen):
     """Each `info` field, with its type and meaning."""
     events: tuple[str, ...]
     """The values that `event_text` can take here, with `{colour}` standing for a colour."""
+    milestones: tuple[str, ...] = ()
+    """The funnel's stages before success, in order."""
     max_steps: int
     has_success: bool
     reward_scale: float

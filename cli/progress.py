@@ -1,0 +1,81 @@
+"""Progress on stderr: a bar for each training run, and a line for each thing that happens."""
+
+from collections.abc import Callable
+from typing import Self
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from rewardlab.cli.wording import percent, run_name, run_outcome
+from rewardlab.engine import events as ev
+from rewardlab.engine.outcomes import Point
+from rewardlab.engine.spec import Budget
+from rewardlab.engine.text import plain
+from rewardlab.sessions.state import SessionState
+from rewardlab.sessions.store import Session
+
+
+class Bars:
+    def __init__(self) -> None:
+        self._progress = Progress(
+            TextColumn("{task.description}", markup=False),
+            BarColumn(bar_width=20),
+            TaskProgressColumn(),
+            TextColumn("{task.fields[figures]}", markup=False),
+            console=Console(stderr=True, markup=False, highlight=False, emoji=False),
+            refresh_per_second=4,
+            redirect_stdout=False,
+        )
+
+    def __enter__(self) -> Self:
+        self._progress.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._progress.stop()
+
+    def say(self, text: str) -> None:
+        self._progress.console.print(plain(text), soft_wrap=True)
+
+    def add(self, name: str, budget: Budget) -> Callable[[Point], None]:
+        """A new bar, and the function that moves it."""
+        bar = self._progress.add_task(name, total=1, figures="starting")
+
+        def move(point: Point) -> None:
+            spent = budget.share_spent(point.steps, point.episodes)
+            figures = f"{point.steps:,} steps · success {percent(point.success_rate)}"
+            self._progress.update(bar, completed=spent, figures=figures)
+
+        return move
+
+    def remove(self, name: str) -> None:
+        for bar in self._progress.tasks:
+            if bar.description == name:
+                self._progress.remove_task(bar.id)
+
+
+class Narrator(Bars):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._moves: dict[str, Callable[[Point], None]] = {}
+        spec = session.load(live=False).spec
+        designer = "rules (a program, not a model)" if spec.model == "rules" else spec.model
+        self.say(f"Session {session.id}: {spec.task}, {spec.preset} preset, designer {designer}")
+
+    def observe(self, record: ev.Record, state: SessionState) -> None:
+        match record:
+            case ev.PromptSent() if record.prompt:
+                self.say("Asking the model")
+            case ev.RevisionProposed(revision=revision):
+                verdict = f"failed: {revision.failure}" if revision.failure else "is valid"
+                self.say(f"r{revision.id} {verdict}")
+                if revision.printed:
+                    self.say(f"r{revision.id} printed:\n{revision.printed.rstrip()}")
+            case ev.TrainingStarted():
+                self._moves[record.key] = self.add(run_name(state.runs[record.key]), record.budget)
+            case ev.PointReached():
+                self._moves[record.key](record.point)
+            case ev.TrainingFinished():
+                run = state.runs[record.key]
+                self.remove(run_name(run))
+                self.say(f"{run_name(run)}: {run_outcome(record.training)}")

@@ -1,0 +1,61 @@
+"""Follows a session: in the TUI, or headless with progress on stderr."""
+
+import sys
+
+import typer
+
+from rewardlab.cli.results import print_outcome
+from rewardlab.engine.errors import UsageError
+from rewardlab.sessions.launch import start_runner
+from rewardlab.sessions.store import Session
+
+
+def check_interface(headless: bool) -> None:
+    if not headless:
+        _need_terminal("Add --headless to run without one.")
+
+
+def conduct(session: Session, headless: bool, as_json: bool) -> None:
+    """Take a new or interrupted session onward."""
+    unfinished = session.load(live=False).status() != "finished"
+    if not headless:
+        if unfinished:
+            start_runner(session)
+        open_live(session, as_json)
+        return
+    if unfinished:
+        from rewardlab.cli.progress import Narrator
+        from rewardlab.sessions.runner import run_session
+
+        with session.lock(), Narrator(session) as narrator:
+            run_session(session, narrator.observe, auto=True)
+    if print_outcome(session, as_json) != "finished":
+        raise typer.Exit(1)
+
+
+def open_live(session: Session, as_json: bool) -> None:
+    _need_terminal(f"For plain text: rewardlab show {session.id}")
+    from rewardlab.tui.app import watch
+
+    watch(session)
+    if print_outcome(session, as_json) == "failed":
+        raise typer.Exit(1)
+
+
+def open_replay(session: Session, speed: float) -> None:
+    _need_terminal(f"For plain text: rewardlab show {session.id}")
+    from rewardlab.tui.app import replay
+
+    replay(session, speed)
+
+
+def open_home() -> None:
+    _need_terminal("For the commands: rewardlab --help")
+    from rewardlab.tui.app import home
+
+    home()
+
+
+def _need_terminal(remedy: str) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise UsageError(f"This screen needs a terminal. {remedy}")

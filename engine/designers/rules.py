@@ -1,0 +1,91 @@
+"""The keyless designer: an ordinary program, not a language model.
+
+It writes one-time bonuses for a task's milestones, and revises their amounts from the funnel.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from rewardlab.engine.designers.interface import Reply, RewardRequest
+from rewardlab.engine.designers.rules_reward import (
+    NEW_CELL,
+    amounts_in,
+    first_amounts,
+    label_of,
+    with_amounts,
+    write_reward,
+)
+from rewardlab.engine.outcomes import Training
+from rewardlab.engine.strategies.lab import best_first
+
+Amounts = dict[str, float]
+Move = tuple[str, Amounts]
+"""A reason, and the factor for each amount that changes."""
+
+WORDS = "stronger, weaker, more exploration, less exploration"
+NOTABLE_SHARE = 0.1
+
+
+class RulesDesigner:
+    def prompt(self, request: RewardRequest) -> None:
+        return None
+
+    async def reply(self, request: RewardRequest, on_text: Callable[[str], None]) -> Reply:
+        reason, source = design(request)
+        text = f"{reason}\n\n```python\n{source}```\n"
+        on_text(text)
+        return Reply(text=text)
+
+
+def design(request: RewardRequest) -> tuple[str, str]:
+    best = next(iter(best_first(request.history)), None)
+    sent_back = request.draft if request.draft and not request.draft.failure else None
+    base = sent_back or (best and best.revision)
+    if not base or not (amounts := amounts_in(base.source)):
+        reason = "Each milestone pays once an episode, and each new cell pays a little."
+        return reason, write_reward(first_amounts(request.task))
+
+    moves = list(_from_words(request.instructions[-1], amounts)) if sent_back else []
+    preface = f"These rules read only the words: {WORDS}. " if sent_back and not moves else ""
+    if best:
+        moves += _from_evidence(best.probe, amounts)
+    moves += [
+        ("Trying more exploration.", {NEW_CELL: 2}),
+        ("Trying less exploration.", {NEW_CELL: 0.5}),
+        *(("Trying every amount rescaled.", dict.fromkeys(amounts, x)) for x in (0.5, 2, 0.25, 4)),
+    ]
+    tried = {base.source, *(past.revision.source for past in request.history)}
+    for reason, factors in moves:
+        changed = {label: amounts[label] * factors[label] for label in factors if label in amounts}
+        source = with_amounts(base.source, changed)
+        if source not in tried:
+            return f"{preface}From r{base.id}. {reason}", source
+    return f"Every change to r{base.id} that these rules know has been tried.", base.source
+
+
+def _from_words(words: str, amounts: Amounts) -> Iterator[Move]:
+    bonuses = [label for label in amounts if label != NEW_CELL]
+    meanings: dict[str, Amounts] = {
+        "stronger": dict.fromkeys(bonuses or amounts, 2),
+        "weaker": dict.fromkeys(bonuses or amounts, 0.5),
+        "more exploration": {NEW_CELL: 2},
+        "less exploration": {NEW_CELL: 0.5},
+    }
+    if found := [word for word in meanings if re.search(rf"\b{word}\b", words, re.IGNORECASE)]:
+        factors = {label: x for word in found for label, x in meanings[word].items()}
+        yield f"As asked: {', '.join(found)}.", factors
+
+
+def _from_evidence(probe: Training, amounts: Amounts) -> Iterator[Move]:
+    assert probe.last
+    fired = {trigger.name for trigger in probe.triggers if trigger.state == "fired"}
+    if "reward hacking" in fired:
+        yield "Shaping outweighs the task, so it is halved.", dict.fromkeys(amounts, 0.5)
+    for detour, share in probe.last.detours.items():
+        if share > NOTABLE_SHARE and amounts.get(detour, 0) < 0:
+            yield f"{share:.0%} of episodes {detour}, so that costs more.", {detour: 2}
+    stages = pairwise([("", 1.0), *probe.last.funnel.items()])
+    lost, stage = max((before - after, stage) for (_, before), (stage, after) in stages)
+    label = label_of(stage) if label_of(stage) in amounts else NEW_CELL
+    yield f'{lost:.0%} of episodes stall just before "{stage}", so "{label}" pays more.', {label: 2}

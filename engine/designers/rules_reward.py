@@ -1,0 +1,81 @@
+"""The reward that `rules` writes. Each amount stands on a labelled line, to be revised in place."""
+
+import re
+
+from rewardlab.engine.tasks.brief import TaskBrief
+
+NEW_CELL = "new cell"
+
+# For each thing that an agent can do: the test that spots it, what makes it new, and its bonus.
+_EVENTS = {
+    **{
+        f"picked up {thing}": (f'"picked" in event and "{thing}" in event', "event", 0.1)
+        for thing in ("key", "ball", "box")
+    },
+    **{
+        f"dropped {thing}": (f'"dropped" in event and "{thing}" in event', "event", 0.1)
+        for thing in ("ball", "box")
+    },
+    "dropped key": ('"dropped" in event and "unlocked" in state', '"hands free"', 0.1),
+    "unlocked door": ('"unlocked" in event', '"unlocked"', 0.2),
+    "opened door": ('"opened door" in event', "door_ahead(info)", 0.1),
+    "opened box": ('"opened box" in event', "event", 0.1),
+    "stepped in lava": ('"lava" in event', "event", 0.0),
+}
+_CANNOT_BE_UNDONE = ("opened box", "stepped in lava")
+
+_FIRST = '''\
+def first(state, thing):
+    """True once an episode for each thing."""
+    if thing in state:
+        return False
+    state[thing] = True
+    return True
+'''
+_DOOR_AHEAD = """\
+def door_ahead(info):
+    x, y = info["agent_pos"]
+    dx, dy = ((1, 0), (0, 1), (-1, 0), (0, -1))[info["agent_dir"]]
+    return "door", x + dx, y + dy
+"""
+_AMOUNT = re.compile(r"(?<=shaped \+= )(?P<amount>-?\d+\.?\d*(?:e-?\d+)?)(?=  # (?P<label>.+))")
+
+
+def label_of(milestone: str) -> str:
+    return re.sub(r"opened \d+ doors", "opened door", milestone)
+
+
+def first_amounts(task: TaskBrief) -> dict[str, float]:
+    amounts = {label: _EVENTS[label][2] for label in map(label_of, task.milestones)}
+    for label in _CANNOT_BE_UNDONE:
+        if label not in amounts and any(event.startswith(label) for event in task.events):
+            amounts[label] = -0.05
+    return amounts | {NEW_CELL: 0.005}
+
+
+def write_reward(amounts: dict[str, float]) -> str:
+    lines = ["def reward_fn(obs, action, reward, terminated, truncated, info, state):"]
+    lines.append("    shaped = reward")
+    if events := [label for label in amounts if label != NEW_CELL]:
+        lines.append('    if event := info["event_text"]:')
+    for label in events:
+        test, novelty, _ = _EVENTS[label]
+        lines.append(f"        if {test} and first(state, {novelty}):")
+        lines.append(f"            shaped += {amounts[label]:g}  # {label}")
+    lines.append('    if first(state, info["agent_pos"]):')
+    lines.append(f"        shaped += {amounts[NEW_CELL]:g}  # {NEW_CELL}")
+    lines.append("    return shaped, state\n")
+    function = "\n".join(lines)
+    return "\n\n".join([function, _FIRST, *[_DOOR_AHEAD] * ("door_ahead" in function)])
+
+
+def amounts_in(source: str) -> dict[str, float]:
+    return {match["label"]: float(match["amount"]) for match in _AMOUNT.finditer(source)}
+
+
+def with_amounts(source: str, amounts: dict[str, float]) -> str:
+    """Everything else, a person's edits included, stays as it is."""
+    return _AMOUNT.sub(
+        lambda match: f"{amounts[match['label']]:g}" if match["label"] in amounts else match[0],
+        source,
+    )

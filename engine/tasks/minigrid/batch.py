@@ -1,0 +1,64 @@
+"""MiniGrid environments that step together, with the `info` fields of the contract."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rewardlab.engine.tasks.interface import Array, Step
+from rewardlab.engine.tasks.minigrid import cells as c
+from rewardlab.engine.tasks.minigrid import kernel
+from rewardlab.engine.tasks.minigrid.milestones import Sighting, milestones_of
+
+
+class MiniGridBatch:
+    def __init__(self, levels: Array, size: int, seed: int) -> None:
+        self._levels = levels
+        self._random = np.random.default_rng(seed)
+        self.worlds = np.repeat(levels[:1], size, axis=0)
+        self._sightings: list[list[Sighting]] = [[] for _ in range(size)]
+
+    def reset(self, indices: NDArray[np.intp]) -> Array:
+        levels = self._levels[self._random.integers(len(self._levels), size=len(indices))]
+        self.worlds[indices] = levels
+        for index in indices.tolist():
+            self._sightings[index] = []
+        return kernel.observe(levels)
+
+    def step(self, actions: Array) -> Step:
+        reward, terminated, truncated, self._events = kernel.step(self.worlds, actions)
+        self._last = Step(kernel.observe(self.worlds), reward, terminated, truncated, reward > 0)
+        eventful = self._events.nonzero()[0]
+        events, poses = self._events[eventful].tolist(), self.worlds[eventful, : c.CARRIED].tolist()
+        for index, event, pose in zip(eventful.tolist(), events, poses, strict=True):
+            self._sightings[index].append((event, pose))
+        return self._last
+
+    def reward_inputs(self) -> tuple[Iterable[Any], Iterable[dict[str, Any]]]:
+        return reward_inputs(self._last.features, self.worlds, self._events, self._last.success)
+
+    def milestones(self, index: int) -> list[str]:
+        return milestones_of(self._sightings[index])
+
+
+def reward_inputs(
+    features: Array, worlds: Array, events: Array, success: Array
+) -> tuple[Array, list[dict[str, Any]]]:
+    """`obs` and `info` for each row. Only the worlds' headers are read."""
+    # Signed, so that subtracting two observations doesn't wrap.
+    images = features[:, : c.IMAGE_SIZE].astype(np.int32).reshape(-1, c.VIEW, c.VIEW, 3)
+    carrying_text, event_text, object_bits = c.CARRYING_TEXT, c.EVENT_TEXT, c.OBJECT_BITS
+    columns = (*worlds[:, : c.WIDTH].T.tolist(), events.tolist(), success.tolist())
+    return images, [
+        {
+            "agent_pos": (x, y),
+            "agent_dir": direction,
+            "carrying": carrying_text[carried & object_bits],
+            "is_success": solved,
+            "event_text": event_text[event],
+            "step_count": steps,
+            "max_steps": limit,
+        }
+        for x, y, direction, carried, steps, limit, event, solved in zip(*columns, strict=True)
+    ]

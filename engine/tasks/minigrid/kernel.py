@@ -1,0 +1,112 @@
+"""MiniGrid's rules and field of view for a batch of worlds, step for step the stock ones."""
+
+import numpy as np
+from numba import njit
+
+from rewardlab.engine.tasks.interface import Array
+from rewardlab.engine.tasks.minigrid import cells as c
+
+DX = (1, 0, -1, 0)
+DY = (0, 1, 0, -1)
+
+
+@njit(cache=True)
+def step(worlds: Array, actions: Array) -> tuple[Array, Array, Array, Array]:
+    """Advance each world in place. Returns reward, terminated, truncated and event codes."""
+    count = len(worlds)
+    reward = np.zeros(count)
+    terminated = np.zeros(count, np.bool_)
+    truncated = np.zeros(count, np.bool_)
+    events = np.zeros(count, np.int64)
+    for i in range(count):
+        world = worlds[i]
+        world[c.STEPS] += 1
+        event, subject = _act(world, actions[i])
+        solved = event == c.ARRIVED or (event == c.PICKED_UP and (subject & c.TARGET) != 0)
+        if solved:
+            reward[i] = 1 - 0.9 * (world[c.STEPS] / world[c.MAX_STEPS])
+        terminated[i] = solved or event == c.BURNED
+        truncated[i] = world[c.STEPS] >= world[c.MAX_STEPS]
+        if event != c.NOTHING:
+            events[i] = event << c.EVENT_SHIFT | subject & c.OBJECT_BITS
+    return reward, terminated, truncated, events
+
+
+@njit(cache=True, inline="always")
+def _act(world: Array, action: int) -> tuple[int, int]:
+    """Returns the kind of event, and the object that it happened to."""
+    direction, carried = world[c.DIRECTION], world[c.CARRIED]
+    x, y = world[c.X] + DX[direction], world[c.Y] + DY[direction]
+    ahead = c.HEADER + x * world[c.HEIGHT] + y
+    cell = world[ahead]
+    kind, state = cell & c.TYPE_BITS, (cell & c.STATE_BITS) >> c.STATE_SHIFT
+    event = c.NOTHING
+
+    if action == c.LEFT:
+        world[c.DIRECTION] = (direction + 3) % 4
+    elif action == c.RIGHT:
+        world[c.DIRECTION] = (direction + 1) % 4
+    elif action == c.FORWARD:
+        if kind in (c.EMPTY, c.FLOOR, c.GOAL, c.LAVA) or (kind == c.DOOR and state == c.OPEN):
+            world[c.X], world[c.Y] = x, y
+            event = c.ARRIVED if kind == c.GOAL else c.BURNED if kind == c.LAVA else c.NOTHING
+    elif action == c.PICK_UP:
+        if kind in (c.KEY, c.BALL, c.BOX) and not carried:
+            world[c.CARRIED], world[ahead] = cell, c.EMPTY
+            event = c.PICKED_UP
+    elif action == c.DROP:
+        if kind == c.EMPTY and carried:
+            world[c.CARRIED], world[ahead] = 0, carried
+            event, cell = c.DROPPED, carried
+    elif action == c.TOGGLE and kind == c.BOX:
+        world[ahead] = (cell >> c.CONTENTS_SHIFT) or c.EMPTY
+        event = c.UNBOXED
+    elif action == c.TOGGLE and kind == c.DOOR:
+        its_key = cell & c.OBJECT_BITS & ~c.TYPE_BITS | c.KEY
+        if state == c.OPEN:
+            world[ahead] = cell | c.CLOSED << c.STATE_SHIFT
+            event = c.SHUT
+        elif state == c.CLOSED or carried & c.OBJECT_BITS == its_key:
+            world[ahead] = cell & ~c.STATE_BITS
+            event = c.OPENED if state == c.CLOSED else c.UNLOCKED
+    return event, cell
+
+
+@njit(cache=True)
+def observe(worlds: Array) -> Array:
+    """Each world's features: minigrid's image, flattened, then the direction."""
+    features = np.zeros((len(worlds), c.FEATURE_SIZE), np.uint8)
+    row = np.empty(c.VIEW, np.int32)
+    for i in range(len(worlds)):
+        world, image = worlds[i], features[i]
+        direction, width, height = world[c.DIRECTION], world[c.WIDTH], world[c.HEIGHT]
+        dx, dy = DX[direction], DY[direction]
+        image[c.IMAGE_SIZE] = direction
+        lit = 1 << c.VIEW // 2  # One bit for each column of the row being looked at.
+        for distance in range(c.VIEW):
+            clear = 0
+            for column in range(c.VIEW):
+                side = column - c.VIEW // 2
+                x = world[c.X] + dx * distance - dy * side
+                y = world[c.Y] + dy * distance + dx * side
+                inside = 0 <= x < width and 0 <= y < height
+                cell = row[column] = world[c.HEADER + x * height + y] if inside else c.GREY_WALL
+                # Only a door that isn't open has state bits.
+                if cell & c.TYPE_BITS != c.WALL and not cell & c.STATE_BITS:
+                    clear |= 1 << column
+            if distance == 0:
+                row[c.VIEW // 2] = world[c.CARRIED] or c.EMPTY
+            # Light spreads sideways from clear cells, then ahead and diagonally ahead.
+            for _ in range(c.VIEW - 1):
+                lit |= (lit & clear) << 1 | (lit & clear) >> 1
+            for column in range(c.VIEW):
+                if lit >> column & 1:
+                    at = (column * c.VIEW + c.VIEW - 1 - distance) * 3
+                    image[at] = row[column] & c.TYPE_BITS
+                    image[at + 1] = (row[column] & c.OBJECT_BITS) >> c.COLOUR_SHIFT
+                    image[at + 2] = (row[column] & c.STATE_BITS) >> c.STATE_SHIFT
+            lit &= clear
+            lit |= lit << 1 | lit >> 1
+            if not lit:
+                break
+    return features

@@ -1,0 +1,69 @@
+"""The training worker's side: warm up once in the server, then train one reward in each fork."""
+
+import base64
+import gc
+import random
+from typing import Any
+
+import numpy as np
+import torch
+
+from rewardlab.engine.outcomes import Failure, Training
+from rewardlab.engine.presets import PRESETS
+from rewardlab.engine.reward.program import RewardFailed, RewardProgram
+from rewardlab.engine.tasks.interface import load_task
+from rewardlab.engine.tasks.minigrid.batch import MiniGridBatch
+from rewardlab.engine.tasks.minigrid.levels import capture, stock_environment
+from rewardlab.engine.training.evaluation import Evaluator
+from rewardlab.engine.training.network import ActorCritic, Shape
+from rewardlab.engine.training.order import Delivery, TrainingOrder
+from rewardlab.engine.training.policy import Policy
+from rewardlab.engine.training.ppo import Diverged, Ppo, Rollout
+from rewardlab.engine.training.trainer import Trainer
+from rewardlab.engine.workers.worker import Worker
+
+
+def warm_up() -> None:
+    """Load and compile all that training uses, so that a fork starts at once."""
+    torch.set_num_threads(1)
+    environment = stock_environment("MiniGrid-Empty-5x5-v0").unwrapped
+    environment.reset(seed=0)
+    batch = MiniGridBatch(capture(environment)[None], size=2, seed=0)
+    actions, numbers = np.zeros(2, np.int64), np.zeros(2, np.float32)
+    features = batch.step(actions).features
+    for preset in PRESETS.values():
+        learner = preset.learner
+        network = ActorCritic(Shape(first_layer=learner.network, hidden=learner.hidden, actions=2))
+        Ppo(network, learner, seed=0).learn(Rollout(features, actions, numbers, numbers, numbers))
+    # A reward's garbage would otherwise have the collector walk all of torch, again and again.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+def train(payload: dict[str, Any], worker: Worker) -> dict[str, Any]:
+    order = TrainingOrder.model_validate(payload)
+    task = load_task(order.task.id)
+    trainer = Trainer(task, order.task, order.learner, order.seed)
+    evaluator = Evaluator(task, order.seed) if order.evaluate else None
+    worker.lock_down()
+
+    random.seed(order.seed)
+    np.random.seed(order.seed)
+    program = None if order.source is None else RewardProgram(order.source)
+    try:
+        ended = trainer.train(
+            program, order.budget, worker, lambda point: worker.progress(point.model_dump())
+        )
+    except Diverged:
+        message = "the learner's loss stopped being finite; the reward is probably far too large"
+        raise RewardFailed(Failure(kind="crash", message=message)) from None
+
+    policy = Policy(task, trainer.network, order.seed)
+    training = Training(
+        ended=ended,
+        last=None,
+        train_success_rate=trainer.last_hundred_success_rate,
+        evaluation=evaluator.evaluate(policy, worker.heartbeat) if evaluator else None,
+    )
+    delivery = Delivery(training=training, policy=base64.b64encode(policy.to_bytes()))
+    return delivery.model_dump(mode="json")

@@ -1,0 +1,23 @@
+"""What the runner sends to a training worker, and gets back."""
+
+from pydantic import Base64Bytes
+
+from rewardlab.engine.frozen import Frozen
+from rewardlab.engine.outcomes import Training
+from rewardlab.engine.spec import Budget, Learner, Seed
+from rewardlab.engine.tasks.brief import TaskBrief
+
+
+class TrainingOrder(Frozen):
+    task: TaskBrief
+    source: str | None
+    """None trains on the task's own reward."""
+    learner: Learner
+    budget: Budget
+    seed: Seed
+    evaluate: bool
+
+
+class Delivery(Frozen):
+    training: Training
+    policy: Base64Bytes

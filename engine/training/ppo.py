@@ -1,0 +1,154 @@
+"""Proximal policy optimisation (Schulman et al., 2017), for both presets."""
+
+import math
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from rewardlab.engine.spec import Learner
+from rewardlab.engine.tasks.interface import Array
+from rewardlab.engine.training.network import ActorCritic
+from rewardlab.engine.training.optimiser import ClippedAdam
+
+
+class Transition(NamedTuple):
+    reward: Array
+    done: Array
+    timed_out: Array
+    """The indices of episodes that the time limit cut short."""
+    final_features: Array
+    """Where those episodes stood when they were cut."""
+
+
+class Environments(Protocol):
+    features: Array
+
+    def step(self, actions: Array) -> Transition: ...
+
+
+class Rollout(NamedTuple):
+    features: Array
+    actions: Array
+    log_probs: Array
+    advantages: Array
+    returns: Array
+
+
+class Health(NamedTuple):
+    entropy: float
+    approx_kl: float
+    explained_variance: float
+
+
+class Diverged(Exception):
+    """The loss is no longer a finite number."""
+
+
+class Ppo:
+    def __init__(self, network: ActorCritic, settings: Learner, seed: int) -> None:
+        self.network = network
+        self.settings = settings
+        self._random = np.random.default_rng(seed)
+        self._optimiser = ClippedAdam(network, settings.max_grad_norm)
+
+    @torch.inference_mode()
+    def collect(self, environments: Environments) -> Rollout:
+        settings, network, first = self.settings, self.network, environments.features
+        size = (settings.rollout, len(first))
+        features = np.empty(size + first.shape[1:], first.dtype)
+        outputs = np.empty((*size, network.shape.actions + 1), np.float32)
+        actions = np.empty(size, np.int64)
+        rewards, dones = np.empty(size, np.float32), np.empty(size, np.bool_)
+        noise = gumbel_noise(self._random, (*size, network.shape.actions))
+
+        for t in range(settings.rollout):
+            features[t] = environments.features
+            outputs[t] = network(features[t]).numpy()
+            actions[t] = sample(outputs[t], noise[t])
+            rewards[t], dones[t], timed_out, final_features = environments.step(actions[t])
+            if len(timed_out):  # A time limit isn't the task's end: add what would have followed.
+                rewards[t, timed_out] += settings.gamma * network(final_features).numpy()[:, -1]
+
+        values = np.vstack([outputs[..., -1], network(environments.features).numpy()[:, -1]])
+        advantages = generalised_advantages(
+            rewards, values, dones, settings.gamma, settings.gae_lambda
+        )
+        log_probs = _log_probs(torch.from_numpy(outputs.reshape(-1, outputs.shape[-1]))).numpy()
+        return Rollout(
+            features=features.reshape(-1, *first.shape[1:]),
+            actions=actions.ravel(),
+            log_probs=log_probs[actions.ravel(), np.arange(actions.size)],
+            advantages=advantages.ravel(),
+            returns=(advantages + values[:-1]).ravel(),
+        )
+
+    def learn(self, rollout: Rollout) -> Health:
+        settings = self.settings
+        for _ in range(settings.epochs):
+            order = self._random.permutation(len(rollout.actions))
+            for start in range(0, len(order), settings.minibatch):
+                chosen = order[start : start + settings.minibatch]
+                entropy, log_ratio = self._descend(Rollout(*(a.take(chosen, 0) for a in rollout)))
+        unexplained = rollout.advantages.var(dtype=float) / (
+            rollout.returns.var(dtype=float) + 1e-12
+        )
+        return Health(
+            entropy=entropy.item(),
+            approx_kl=(log_ratio.expm1() - log_ratio).mean().item(),
+            explained_variance=1 - float(unexplained),
+        )
+
+    def _descend(self, batch: Rollout) -> tuple[Tensor, Tensor]:
+        settings = self.settings
+        centred = batch.advantages - batch.advantages.mean()
+        advantages = torch.from_numpy(centred / (centred.std() + 1e-8))
+
+        outputs = self.network(batch.features)
+        log_probs = _log_probs(outputs)
+        taken = log_probs.gather(0, torch.from_numpy(batch.actions[None]))[0]
+        log_ratio = taken - torch.from_numpy(batch.log_probs)
+        entropy = (log_probs.exp() * log_probs).sum() / -len(taken)
+        value_loss = torch.nn.functional.mse_loss(outputs[:, -1], torch.from_numpy(batch.returns))
+        loss = (
+            clipped_policy_loss(log_ratio.exp(), advantages, settings.clip)
+            + settings.value_weight * value_loss
+            - settings.entropy * entropy
+        )
+        if not math.isfinite(loss.item()):
+            raise Diverged
+        self._optimiser.descend(loss, settings.learning_rate)
+        return entropy.detach(), log_ratio.detach()
+
+
+def clipped_policy_loss(ratio: Tensor, advantages: Tensor, clip: float) -> Tensor:
+    """Schulman et al. (2017), eq. 7, negated."""
+    return -torch.min(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages).mean()
+
+
+def generalised_advantages(
+    rewards: Array, values: Array, dones: Array, gamma: float, gae_lambda: float
+) -> Array:
+    """Schulman et al. (2016), eq. 16. `values` has one more row than `rewards`."""
+    discounts = np.float32(gamma) * ~dones
+    advantages: Array = rewards + discounts * values[1:] - values[:-1]
+    decays = discounts * gae_lambda
+    for t in reversed(range(len(rewards) - 1)):
+        advantages[t] += decays[t] * advantages[t + 1]
+    return advantages
+
+
+def gumbel_noise(random: np.random.Generator, shape: tuple[int, ...]) -> Array:
+    return -np.log(random.standard_exponential(shape, np.float32) + np.float32(1e-30))
+
+
+def sample(outputs: Array, noise: Array) -> Array:
+    """The largest of logits plus Gumbel noise is a draw from their softmax."""
+    actions: Array = (outputs[:, :-1] + noise).argmax(axis=1)
+    return actions
+
+
+def _log_probs(outputs: Tensor) -> Tensor:
+    """Actions by samples: torch vectorises a softmax over a few long rows far better."""
+    return outputs.T[:-1].log_softmax(0)

@@ -1,0 +1,41 @@
+"""The runner's hold on a session: it writes the log, and remembers what is already in it."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from rewardlab.engine.events import Event, Live, Record
+from rewardlab.sessions.log import LogWriter
+from rewardlab.sessions.state import SessionState
+from rewardlab.sessions.store import Session
+
+Keyed = TypeVar("Keyed")
+Observer = Callable[[Record, SessionState], None]
+
+
+class Journal:
+    def __init__(self, session: Session, observer: Observer | None = None) -> None:
+        events = session.reader(live=False).poll()
+        self.session = session
+        self.state = session.fold(events)
+        self.is_new = len(events) == 1
+        self._observer = observer
+        self._writer = LogWriter(session.folder, len(events))
+        self._past = {(type(event), getattr(event, "key", "")): event for event in events}
+
+    def recall(self, kind: type[Keyed], key: str) -> Keyed | None:
+        """What an earlier runner recorded for this step of the strategy."""
+        event = self._past.get((kind, key))  # type: ignore[arg-type]
+        return event if isinstance(event, kind) else None
+
+    def record(self, event: Event) -> None:
+        self._writer.append(event)
+        self._apply(event)
+
+    def record_live(self, record: Live) -> None:
+        self._writer.append_live(record)
+        self._apply(record)
+
+    def _apply(self, record: Record) -> None:
+        self.state.apply(record)
+        if self._observer:
+            self._observer(record, self.state)

@@ -1,0 +1,77 @@
+"""From a request to an accepted revision: ask, validate, retry, review."""
+
+import asyncio
+from itertools import count
+
+from rewardlab.engine.designers.interface import Designer, Reply, RewardRequest
+from rewardlab.engine.events import PromptSent, ReplyReceived, RevisionProposed, TextStreamed
+from rewardlab.engine.outcomes import Revision
+from rewardlab.engine.reward.extraction import extract_reward
+from rewardlab.sessions.journal import Journal
+from rewardlab.sessions.reviews import Reviews, Validate
+
+
+class Proposals:
+    def __init__(
+        self, journal: Journal, designer: Designer, reviews: Reviews, validate: Validate
+    ) -> None:
+        self._journal = journal
+        self._designer = designer
+        self._reviews = reviews
+        self._validate = validate
+        self._instructions: tuple[str, ...] = ()
+
+    async def propose(self, key: str, request: RewardRequest, written: str | None) -> Revision:
+        """`written` is a person's source, to use in place of the designer's first answer."""
+        retries = retries_left = self._journal.state.spec.method.retries
+        for attempt in count():
+            step = f"{key}.{attempt}"
+            request = request.model_copy(update={"instructions": self._instructions})
+            revision = await self._revision(step, request, written)
+            written = None
+            # An unusable reply mustn't displace the code that it was meant to improve.
+            if not (request.draft and revision.failure and revision.failure.kind == "reply"):
+                request = request.model_copy(update={"draft": revision})
+            if revision.failure and revision.author == "designer" and retries_left:
+                retries_left -= 1
+                continue
+            decision = await self._reviews.decide(step, revision)
+            if decision.action == "edit":
+                written = decision.text
+            elif decision.action == "re-prompt":
+                self._instructions += (decision.text,)
+                retries_left = retries
+            else:
+                break
+        return revision
+
+    async def _revision(self, key: str, request: RewardRequest, written: str | None) -> Revision:
+        if proposed := self._journal.recall(RevisionProposed, key):
+            return proposed.revision
+        source, failure, printed = written, None, ""
+        if source is None:
+            reply = await self._reply(key, request)
+            source, failure = await asyncio.to_thread(extract_reward, reply)
+        if not failure:
+            failure, printed = await self._validate(source)
+        parent = request.draft or (request.parent and request.parent.revision)
+        revision = Revision(
+            id=len(self._journal.state.revisions),
+            parents=(parent.id,) if parent else (),
+            source=source,
+            author="designer" if written is None else "person",
+            failure=failure,
+            printed=printed,
+        )
+        self._journal.record(RevisionProposed(key=key, revision=revision))
+        return revision
+
+    async def _reply(self, key: str, request: RewardRequest) -> Reply:
+        if received := self._journal.recall(ReplyReceived, key):
+            return received.reply
+        self._journal.record(PromptSent(key=key, prompt=self._designer.prompt(request)))
+        reply = await self._designer.reply(
+            request, lambda text: self._journal.record_live(TextStreamed(key=key, text=text))
+        )
+        self._journal.record(ReplyReceived(key=key, reply=reply))
+        return reply

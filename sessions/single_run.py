@@ -1,0 +1,54 @@
+"""One training run with no designer and no session."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+from rewardlab.engine.errors import RewardlabError
+from rewardlab.engine.files import home
+from rewardlab.engine.outcomes import Failure, Point, Training
+from rewardlab.engine.spec import Budget, Method
+from rewardlab.engine.training.order import TrainingOrder
+from rewardlab.engine.workshop import open_workshop
+from rewardlab.sessions.store import new_id
+from rewardlab.sessions.summary import training_summary
+
+
+class RewardError(RewardlabError):
+    def __init__(self, failure: Failure, printed: str) -> None:
+        output = f"\nIt printed:\n{printed}" if printed else ""
+        super().__init__(f"The reward failed: {failure}{output}")
+
+
+def train_once(
+    task: str,
+    source: str | None,
+    method: Method,
+    budget: Budget,
+    seed: int,
+    on_point: Callable[[Point], None],
+) -> dict[str, Any]:
+    """Train on `source` (None: the task's own reward), evaluate, and save the policy."""
+    policy = home() / "policies" / f"{new_id()}.npz"
+
+    async def train() -> Training:
+        async with open_workshop() as workshop:
+            brief = await workshop.describe(task)
+            if source is not None:
+                failure, printed = await workshop.validate(task, source)
+                if failure:
+                    raise RewardError(failure, printed)
+            order = TrainingOrder(
+                task=brief,
+                source=source,
+                learner=method.learner,
+                budget=budget,
+                seed=seed,
+                evaluate=True,
+            )
+            return await workshop.train(order, method.thresholds, policy, on_point)
+
+    training = asyncio.run(train())
+    if training.failure:
+        raise RewardError(training.failure, training.printed)
+    return {"task": task, **training_summary(training, policy.parent), "printed": training.printed}
