@@ -3,6 +3,7 @@
 import contextlib
 
 import pytest
+from textual.events import Key
 
 from rewardlab.engine import events as ev
 from rewardlab.engine.outcomes import Failure
@@ -110,6 +111,16 @@ async def test_a_re_prompt_keeps_its_words_across_escape(reviewing):
         assert "more exploration" not in user.screen
         await user.press("enter")
         assert reviewing.commands() == [decision("re-prompt", "pay less")]
+
+
+async def test_keys_that_arrive_together_act_in_order(reviewing):
+    async with watching(reviewing.session) as user:
+        await user.press("r")
+        for key in (*"lex", "backspace", *"ss", "enter"):
+            user.app.post_message(Key(key, key if len(key) == 1 else None))
+        await user.no_longer_sees("Re-prompt r0")
+        await user.pilot.pause()
+        assert reviewing.commands() == [decision("re-prompt", "less")]
 
 
 async def test_rules_is_not_passed_off_as_a_model():

@@ -17,9 +17,15 @@ async def test_a_review_shows_the_new_code_beside_the_probe_that_led_to_it(scrip
         await user.sees(
             *("DoorKey-8x8", "command:my-model", "2 calls", "2.4k tokens", "auto off"),
             *("Probe r0", "success 7%", "shaped return 9.87", "┄ control", "400k steps"),
-            *("reward hacking", "FIRED", "9.80", "picked up key", "90%", "closed door"),
+            *("reward hacking", "FIRED", "9.80", "picked up key", "90%"),
             *("Reward r1", "Pay less for the key.", "reward += 0.01", "? help"),
         )
+
+
+async def test_a_small_screen_names_the_milestone_where_most_are_lost(script):
+    script.to_second_review()
+    async with watching(script.session, SMALL) as user:
+        await user.sees("funnel ▆▁ solved", "90→7%")
 
 
 async def test_a_reply_streams_in_and_a_probe_moves_its_triggers(script):
@@ -31,7 +37,9 @@ async def test_a_reply_streams_in_and_a_probe_moves_its_triggers(script):
         script.decide(0)
         key = script.start("probe", 0)
         script.climb(key, success=0.05, earned=3.0)
-        await user.sees("Probing r0", "400k steps", "200k/s", "FIRED", "success 0.05 < 0.2")
+        await user.sees(
+            "Probing r0", "400k steps", "200k/s", "closed door", "FIRED", "success 0.05 < 0.2"
+        )
         script.climb(key, success=0.8, earned=3.0)
         await user.sees("800k steps", "success 0.80 ≥ 0.2")
         assert "FIRED" not in user.screen

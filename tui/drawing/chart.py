@@ -32,10 +32,11 @@ def round_up(value: float) -> float:
     return next((n * power for n in _ROUND_NUMBERS if n * power >= value), value)
 
 
-def bounds(series: Sequence[Series]) -> tuple[float, float]:
-    """Round limits that hold zero and every value."""
-    values = [y for one in series for _, y in one.points] or [0.0]
-    low, high = 0.0 - round_up(-min(values)), round_up(max(values))
+def bounds(series: Sequence[Series], least: float) -> tuple[float, float]:
+    """Round limits that hold zero and every value. They span `least`, so noise stays small."""
+    values = [0.0, *(y for one in series for _, y in one.points)]
+    low = 0.0 - round_up(-min(values))
+    high = round_up(max(*values, least + min(values)))
     return (low, high) if low < high else (0.0, 1.0)
 
 

@@ -91,8 +91,9 @@ def _folded(code: Content, width: int) -> list[Content]:
     if code.cell_length <= width:
         return [code]
     indent = min(len(code.plain) - len(code.plain.lstrip()), width // 2)
-    first, *rest = code[indent:].wrap(max(4, width - indent - 2)) or [BLANK]
-    return [first.pad_left(indent), *(row.pad_left(indent + 2) for row in rest)]
+    hang = min(8, width // 8)  # Deeper than a block, so that it is not taken for one.
+    first, *rest = code[indent:].wrap(max(4, width - indent - hang)) or [BLANK]
+    return [first.pad_left(indent), *(row.pad_left(indent + hang) for row in rest)]
 
 
 def _style_of(token: _TokenType) -> str:

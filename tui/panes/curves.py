@@ -35,13 +35,13 @@ class Curves(Pane):
             "probe": f"Probe r{run.revision}",
             "full": f"Full training r{run.revision}",
         }
-        if not (run.result and run.last):
-            return styled(titles[run.purpose]), BLANK
-        stopped = "stopped" if run.result.ended == "stopped" else ""
-        return styled(titles[run.purpose]), dotted(stopped, pace(run.last))
+        stopped = " · stopped" if run.result and run.result.ended == "stopped" else ""
+        spent = pace(run.last) if run.result and run.last else BLANK
+        return styled(titles[run.purpose] + stopped), spent
 
     def draw(self, width: int, height: int) -> list[Content]:
-        runs = _overlaid(self.view)
+        runs = _overlaid(self.view, len(EARLIER) if height >= ROOMY_HEIGHT else 2)
+        task = self.view.state.task
         unit = self.view.state.spec.method.probe.unit
 
         def series(measure: Callable[[Point], float | None]) -> list[Series]:
@@ -58,7 +58,8 @@ class Curves(Pane):
         success = series(lambda point: point.success_rate)
         shaped = series(lambda point: point.shaped_return)
         reach = max((getattr(run.curve[-1], unit) for run, _ in runs if run.curve), default=0)
-        x_end = round_up(reach) or self.view.state.spec.method.probe.amount
+        # A run overshoots its budget by a little, which is not worth a longer axis.
+        x_end = round_up(reach * 0.98) or self.view.state.spec.method.probe.amount
         last = self.view.run.last if self.view.run else None
         earned = short(last.shaped_return) if last else "–"
         success_title = _title("success", percent(last.success_rate if last else None))
@@ -85,7 +86,7 @@ class Curves(Pane):
             *chart(success, width, upper, x_end, (0.0, 1.0), as_percent=True),
             *between,
             shaped_title,
-            *chart(shaped, width, lower, x_end, bounds(shaped)),
+            *chart(shaped, width, lower, x_end, bounds(shaped, task.reward_scale if task else 1.0)),
             *legend,
         ]
 
@@ -95,7 +96,7 @@ def pace(point: Point) -> Content:
     return dotted(counted(point.steps, "step"), speed, f"{point.seconds:.1f} s")
 
 
-def _overlaid(view: View) -> list[tuple[Run, str]]:
+def _overlaid(view: View, most_others: int) -> list[tuple[Run, str]]:
     """The runs to draw with their styles, back to front."""
     shown, control = view.run, view.state.control
     if not shown:
@@ -105,7 +106,7 @@ def _overlaid(view: View) -> list[tuple[Run, str]]:
         (run, EARLIER[index % len(EARLIER)]) for index, run in enumerate(probes) if run is not shown
     ]
     behind = [(control, MUTED)] if control else []
-    return behind + others[-len(EARLIER) :] + ([] if shown is control else [(shown, CURRENT)])
+    return behind + others[-most_others:] + ([] if shown is control else [(shown, CURRENT)])
 
 
 def _title(name: str, value: str) -> Content:

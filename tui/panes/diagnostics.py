@@ -105,7 +105,7 @@ def _milestones(view: View, width: int, roomy: bool) -> list[Content]:
             styled(f"▸ {name} ", MUTED) + styled(percent(share), style)
             for name, share in funnel.items()
         ]
-        return flowed(steps, width, " ")
+        return [_funnel_in_brief(funnel, width, style), *flowed(steps, width, " ")]
 
     def columns(name: str, own: str, other: str) -> Content:
         figures = styled(own, style) + styled(other.rjust(8) if baseline else "", MUTED)
@@ -118,6 +118,16 @@ def _milestones(view: View, width: int, roomy: bool) -> list[Content]:
             bar(share, width, style),
         ]
     return rows
+
+
+def _funnel_in_brief(funnel: dict[str, float], width: int, style: str) -> Content:
+    """Its shape, and the milestone at which most episodes are lost."""
+    shares = [min(max(share, 0.0), 1.0) for share in funnel.values()]
+    shape = "".join("▁▂▃▄▅▆▇"[round(share * 6)] for share in shares)
+    steps = zip(funnel, [1.0, *shares], shares, strict=False)
+    name, before, after = max(reversed(list(steps)), key=lambda step: step[1] - step[2])
+    left = Content.assemble(("funnel ", MUTED), (shape, style), " ", styled(name))
+    return spread(left, styled(f"{before * 100:.0f}→{percent(after)}", style), width)
 
 
 def _detours(view: View, width: int, roomy: bool) -> list[Content]:

@@ -1,21 +1,18 @@
 """Edits a revision where its code is shown."""
 
-from typing import ClassVar
-
 from pygments.token import Token
 from rich.style import Style as RichStyle
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Vertical
-from textual.message import Message
 from textual.style import Style
-from textual.widgets import Static, TextArea
+from textual.widgets import Static
 from textual.widgets.text_area import TextAreaTheme
 
 from rewardlab.engine.outcomes import Failure
 from rewardlab.engine.text import plain
 from rewardlab.tui.drawing.source import SYNTAX
 from rewardlab.tui.drawing.text import styled
+from rewardlab.tui.text_box import TextBox
 from rewardlab.tui.theme import BAD, MUTED
 
 # TextArea highlights with tree-sitter. Its captures take the colours of these Pygments tokens.
@@ -31,22 +28,12 @@ _CAPTURES = {
 
 
 class Editor(Vertical):
-    BINDINGS: ClassVar = [
-        Binding("ctrl+s,ctrl+j,ctrl+enter", "submit", "submit", key_display="^s", priority=True),
-        Binding("escape", "cancel", "cancel", priority=True),
-    ]
-
-    class Submitted(Message):
-        pass
-
-    class Cancelled(Message):
-        pass
-
     def __init__(self, revision: int, source: str) -> None:
         super().__init__()
         self.border_title = f"Editing r{revision}"
-        self.area = TextArea.code_editor(plain(source), language="python", theme="css")
-        self.area.cursor_blink = False  # An idle screen sends nothing.
+        self.area = TextBox(
+            plain(source), language="python", tab_behavior="indent", show_line_numbers=True
+        )
         self._verdict = Static()
         self._verdict.display = False
 
@@ -72,12 +59,6 @@ class Editor(Vertical):
 
     def orphaned(self) -> None:
         self._say("✗ The review has closed. Your text can go to the next one.", BAD, locked=False)
-
-    def action_submit(self) -> None:
-        self.post_message(self.Submitted())
-
-    def action_cancel(self) -> None:
-        self.post_message(self.Cancelled())
 
     def _say(self, text: str, style: str, *, locked: bool) -> None:
         self._verdict.update(styled(text, style))

@@ -29,7 +29,8 @@ def _describe(view: View, width: int) -> tuple[str, Content]:
     if view.status == "failed":
         return "Failed", styled(cause)
     if view.status == "interrupted":
-        return "Interrupted", styled(cause if state.ended else "Its runner is no longer running.")
+        why = cause if state.ended else "Its runner is gone."
+        return "Interrupted", dotted(styled(why), "rewardlab resume takes it onward")
     if view.review is not None:
         if view.selected != view.review:
             key = "]" if view.selected < view.review else "["

@@ -1,5 +1,6 @@
 """Small screens that ask one thing, or explain the keys."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -8,9 +9,10 @@ from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.events import Key
 from textual.screen import ModalScreen, Screen
-from textual.widgets import Static, TextArea
+from textual.widgets import Static
 
 from rewardlab.tui.drawing.text import BLANK, dotted, styled
+from rewardlab.tui.text_box import TextBox
 from rewardlab.tui.theme import CURRENT, MUTED, WARN
 
 RULES_HINT = (
@@ -41,20 +43,18 @@ class Choice(ModalScreen[str | None]):
             self.dismiss(event.key)
 
 
+class Words(TextBox):
+    BINDINGS: ClassVar = [Binding("enter", "submit")]
+
+
 class RePrompt(ModalScreen[tuple[str, bool]]):
     """Answers with the words, and whether to send them. Esc keeps them for next time."""
-
-    BINDINGS: ClassVar = [
-        Binding("enter,ctrl+s,ctrl+j,ctrl+enter", "send", priority=True),
-        Binding("escape", "cancel", priority=True),
-    ]
 
     def __init__(self, revision: int, model: str, words: str) -> None:
         super().__init__()
         self._revision, self._model = revision, model
-        self._area = TextArea(words, compact=True, highlight_cursor_line=False)
+        self._area = Words(words, compact=True, highlight_cursor_line=False)
         self._area.placeholder = "What should the designer change?"
-        self._area.cursor_blink = False
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as dialog:
@@ -67,11 +67,11 @@ class RePrompt(ModalScreen[tuple[str, bool]]):
     def on_mount(self) -> None:
         self._area.move_cursor(self._area.document.end)
 
-    def action_send(self) -> None:
+    def on_text_box_submitted(self) -> None:
         if words := self._area.text.strip():
             self.dismiss((words, True))
 
-    def action_cancel(self) -> None:
+    def on_text_box_cancelled(self) -> None:
         self.dismiss((self._area.text, False))
 
 
@@ -86,7 +86,10 @@ class Help(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         keys = [
-            (self.app.get_key_display(binding.with_key(binding.key.split(",")[0])), binding.tooltip)
+            (
+                self.app.get_key_display(replace(binding, key=binding.key.split(",")[0])),
+                binding.tooltip,
+            )
             for binding in self._about.BINDINGS
             if isinstance(binding, Binding) and binding.tooltip
         ]

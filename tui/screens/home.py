@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.containers import Grid, Vertical
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Button, Checkbox, Footer, Input, Label, OptionList, Select, Static
+from textual.widgets import Button, Footer, Input, Label, OptionList, Select, Static
 from textual.worker import get_current_worker
 
 from rewardlab.engine.errors import RewardlabError
@@ -27,6 +27,7 @@ from rewardlab.tui.view import success_of
 FIRST_TASK = "MiniGrid-BlockedUnlockPickup-v0"
 """Offered first because the reward matters there: the control doesn't solve it."""
 COLUMNS = {"Started": 13, "Task": 20, "Status": 14, "Result": 9, "Designer": 40}
+AUTO_CHOICES = [("off: you review each revision", False), ("on: each is accepted", True)]
 BATCH = 25
 
 
@@ -63,15 +64,15 @@ class HomeScreen(Screen[None]):
                 form.border_title = "New session"
                 tasks = [(task.name, task.id) for task in TASKS.values()]
                 yield Label("Task")
-                yield Select(tasks, value=FIRST_TASK, allow_blank=False, compact=True)
+                yield Select(tasks, value=FIRST_TASK, allow_blank=False, compact=True, id="task")
                 yield Label()
                 yield Static(id="goal")
                 yield Label("Designer")
-                yield Input(
-                    placeholder="rules, anthropic:NAME, openai:NAME or command:…", compact=True
-                )
+                yield Input(placeholder="Anthropic if there is a key, else rules", compact=True)
+                yield Label()
+                yield Static(styled("rules, anthropic:NAME, openai:NAME or command:COMMAND", MUTED))
                 yield Label("Auto")
-                yield Checkbox("accept every revision without a review", compact=True)
+                yield Select(AUTO_CHOICES, allow_blank=False, compact=True, id="auto")
                 yield Label()
                 yield Button("Start", variant="primary", compact=True)
         yield Footer(show_command_palette=False)
@@ -86,7 +87,7 @@ class HomeScreen(Screen[None]):
         self.query_one("#columns", Static).update(headings if self._sessions else empty)
         self._list.clear_options()
         self._list.disabled = not self._sessions
-        (self._list if self._sessions else self.query_one(Select)).focus()
+        (self._list if self._sessions else self.query_one("#task", Select)).focus()
         self._read_sessions(self._sessions)
 
     @work(thread=True, exclusive=True)
@@ -108,7 +109,7 @@ class HomeScreen(Screen[None]):
         return self.focused is self._list if action in ("replay", "new") else True
 
     def action_new(self) -> None:
-        self.query_one(Select).focus()
+        self.query_one("#task", Select).focus()
 
     def action_replay(self) -> None:
         if (index := self._list.highlighted) is not None:
@@ -118,7 +119,7 @@ class HomeScreen(Screen[None]):
     def _watch_session(self, event: OptionList.OptionSelected) -> None:
         self._open(lambda: LiveScreen(self._sessions[event.option_index]))
 
-    @on(Select.Changed)
+    @on(Select.Changed, "#task")
     def _show_goal(self, event: Select.Changed) -> None:
         self.query_one("#goal", Static).update(styled(TASKS[str(event.value)].goal, MUTED))
 
@@ -127,9 +128,9 @@ class HomeScreen(Screen[None]):
     def _start(self) -> None:
         def launched() -> LiveScreen:
             spec = make_spec(
-                str(self.query_one(Select).value),
+                str(self.query_one("#task", Select).value),
                 model=self.query_one(Input).value.strip() or None,
-                auto=self.query_one(Checkbox).value,
+                auto=self.query_one("#auto", Select).value is True,
             )
             session = create_session(spec)
             start_runner(session)

@@ -128,9 +128,9 @@ class LiveScreen(SessionScreen):
         else:
             # Submitted from the editor pane, where a rejected edit then waits with its cause.
             await self._open_editor(text)
-            self.on_editor_submitted()
+            self.on_text_box_submitted()
 
-    def on_editor_submitted(self) -> None:
+    def on_text_box_submitted(self) -> None:
         if not self._editor or self._sent:
             return
         text, review = self._editor.area.text, self.view.review
@@ -141,8 +141,9 @@ class LiveScreen(SessionScreen):
             self._close_editor(draft=None)
         elif self._decide(Decision(revision=review, action="edit", text=text)):
             self._editor.validating()
+            self.refresh_footer()
 
-    def on_editor_cancelled(self) -> None:
+    def on_text_box_cancelled(self) -> None:
         if not self._editor or self._sent:
             return
         text = self._editor.area.text

@@ -22,7 +22,7 @@ from rewardlab.tui.view import View
 
 MEDIUM_WIDTH = 110
 POLL_SECONDS = 0.1
-FRAME_SECONDS = 0.35
+FRAME_SECONDS = 0.5
 """Between frames that only add curve points or streamed text. Events are drawn at once."""
 
 LOOKING = [

@@ -1,0 +1,38 @@
+"""A text area that can be submitted or cancelled."""
+
+from typing import ClassVar
+
+from textual.binding import Binding
+from textual.events import Key
+from textual.message import Message
+from textual.widgets import TextArea
+
+
+class TextBox(TextArea):
+    BINDINGS: ClassVar = [
+        Binding("ctrl+s,ctrl+j,ctrl+enter", "submit", "submit"),
+        Binding("escape", "cancel", "cancel"),
+    ]
+
+    class Submitted(Message):
+        pass
+
+    class Cancelled(Message):
+        pass
+
+    def on_mount(self) -> None:
+        self.cursor_blink = False  # An idle screen sends nothing.
+
+    async def on_key(self, event: Key) -> None:
+        # Textual inserts characters at once but runs bindings later. Keys that a slow link
+        # delivers together would then act out of order, and Backspace delete the wrong one.
+        bound = None if event.is_printable else self.screen.active_bindings.get(event.key)
+        if bound and bound.node is self and await self.run_action(bound.binding.action):
+            event.stop()
+            event.prevent_default()
+
+    def action_submit(self) -> None:
+        self.post_message(self.Submitted())
+
+    def action_cancel(self) -> None:
+        self.post_message(self.Cancelled())
