@@ -27,6 +27,8 @@ class RewardlabApp(App[None]):
         for theme in (DARK, LIGHT):
             self.register_theme(theme)
         self.theme = self._preferred_theme()
+        # One named in TEXTUAL_THEME was set before it was registered, so it counts as no change.
+        self.mutate_reactive(App.theme)
         # Made now, so that a damaged session is reported before the terminal is taken over.
         self._first_screen = first_screen()
 

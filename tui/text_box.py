@@ -27,7 +27,7 @@ class TextBox(TextArea):
         # Textual inserts characters at once but runs bindings later. Keys that a slow link
         # delivers together would then act out of order, and Backspace delete the wrong one.
         bound = None if event.is_printable else self.screen.active_bindings.get(event.key)
-        if bound and bound.node is self and await self.run_action(bound.binding.action):
+        if bound and bound.node is self and await self.app.run_action(bound.binding.action, self):
             event.stop()
             event.prevent_default()
 

@@ -123,6 +123,12 @@ async def test_keys_that_arrive_together_act_in_order(reviewing):
         assert reviewing.commands() == [decision("re-prompt", "less")]
 
 
+async def test_an_editing_key_acts_once(reviewing):
+    async with watching(reviewing.session) as user:
+        await user.press("e", "down", "#", "x", "backspace", "ctrl+s")
+        assert reviewing.commands() == [decision("edit", SOURCE.replace("    if", "#    if"))]
+
+
 async def test_rules_is_not_passed_off_as_a_model():
     script = Script(model="rules")
     script.propose(SOURCE)

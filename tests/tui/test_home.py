@@ -9,7 +9,7 @@ async def test_a_past_session_opens_and_replays(script):
     script.to_the_end()
     async with driving(HomeScreen, SMALL) as user:
         await user.sees("DoorKey-8x8", "✓ finished", "r1 98%")
-        await user.press("enter")
+        await user.press("n", "escape", "enter")
         await user.sees("r1 chosen")
         await user.press("q")
         await user.sees("New session", "r1 98%")

@@ -103,7 +103,9 @@ def _overlaid(view: View, most_others: int) -> list[tuple[Run, str]]:
         return []
     probes = [run for run in view.state.runs.values() if run.purpose == "probe"]
     others = [
-        (run, EARLIER[index % len(EARLIER)]) for index, run in enumerate(probes) if run is not shown
+        (run, EARLIER[index % len(EARLIER)])
+        for index, run in enumerate(probes)
+        if run.revision != shown.revision
     ]
     behind = [(control, MUTED)] if control else []
     return behind + others[-most_others:] + ([] if shown is control else [(shown, CURRENT)])

@@ -29,14 +29,14 @@ def _describe(view: View, width: int) -> tuple[str, Content]:
     if view.status == "failed":
         return "Failed", styled(cause)
     if view.status == "interrupted":
-        why = cause if state.ended else "Its runner is gone."
-        return "Interrupted", dotted(styled(why), "rewardlab resume takes it onward")
+        why = cause if state.ended else "Its runner is gone"
+        return "Interrupted", dotted(styled(why), "rewardlab resume continues it")
     if view.review is not None:
         if view.selected != view.review:
             key = "]" if view.selected < view.review else "["
             return f"r{view.review} waits for review", dotted(f"{key} goes back to it")
-        if state.revisions[view.review].failure:
-            return f"Review r{view.review}", dotted("It failed. Edit it or re-prompt.")
+        if failure := state.revisions[view.review].failure:
+            return f"Review r{view.review}", dotted(f"It failed: {failure}")
         return f"Review r{view.review}", dotted("Accept it for a probe, edit it or re-prompt.")
     if view.writing:
         return f"Writing r{len(state.revisions)}", dotted(state.spec.model)

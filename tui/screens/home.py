@@ -43,6 +43,7 @@ class HomeScreen(Screen[None]):
     BINDINGS: ClassVar = [
         Binding("p", "replay", "replay", tooltip="Replay the session; Enter opens it"),
         Binding("n", "new", "new session", tooltip="Go to the form for a new session"),
+        Binding("escape", "sessions", "sessions", tooltip="Go back to the list"),
         Binding("q", "app.quit", "quit", tooltip="Quit; sessions that are going go on"),
         Binding("question_mark,f1", "app.help", "help", tooltip="Show this help"),
     ]
@@ -106,7 +107,12 @@ class HomeScreen(Screen[None]):
             self.app.call_from_thread(add, rows)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "sessions":
+            return bool(self._sessions) and self.focused is not self._list
         return self.focused is self._list if action in ("replay", "new") else True
+
+    def action_sessions(self) -> None:
+        self._list.focus()
 
     def action_new(self) -> None:
         self.query_one("#task", Select).focus()
