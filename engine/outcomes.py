@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from rewardlab.engine.frozen import Frozen
 
 
@@ -42,7 +44,7 @@ class Point(Frozen):
     shaped_return: float
     funnel: dict[str, float]
     """The share of episodes that reached each milestone, in the task's order."""
-    detours: dict[str, float] = {}
+    detours: dict[str, float] = Field(default_factory=dict)
     """The same for events that the usual solution does without."""
     entropy: float
     approx_kl: float

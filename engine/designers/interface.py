@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, Protocol
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from rewardlab.engine.errors import RewardlabError
 from rewardlab.engine.frozen import Frozen
@@ -46,7 +46,7 @@ class Reply(Frozen):
     ending: Literal["complete", "cut off", "refused"] = "complete"
     input_tokens: int | None = None
     output_tokens: int | None = None
-    sent: dict[str, JsonValue] = {}
+    sent: dict[str, JsonValue] = Field(default_factory=dict)
     """The request's parameters as they were really sent. Never credentials."""
 
 

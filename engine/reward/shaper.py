@@ -74,7 +74,10 @@ def unpack(result: Any) -> tuple[float, dict[Any, Any]]:
         raise _broken("invalid", f"{_describe(state)} as the state, not a dict")
     if components and not isinstance(components[0], dict):
         raise _broken("invalid", f"{_describe(components[0])} as the components, not a dict")
-    paid = float(reward) if not abs(reward) > 1e300 else np.inf  # An int can be past any float.
+    try:
+        paid = float(reward)
+    except OverflowError:
+        paid = np.inf
     if not abs(paid) <= MAX_REWARD:
         raise _broken("crash", f"{paid:g}; a reward must be a finite number within ±{MAX_REWARD:g}")
     return paid, state

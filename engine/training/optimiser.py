@@ -17,7 +17,7 @@ class ClippedAdam:
         self._steps = torch.zeros(())
         self._max_grad_norm = max_grad_norm
         nn.utils.vector_to_parameters(self._weights, parameters)  # They are now views of it.
-        pieces = self._gradient.split([parameter.numel() for parameter in parameters])
+        pieces = torch.split(self._gradient, [parameter.numel() for parameter in parameters])
         for parameter, piece in zip(parameters, pieces, strict=True):
             parameter.grad = piece.view_as(parameter)
 

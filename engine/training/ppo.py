@@ -140,7 +140,8 @@ def generalised_advantages(
 
 
 def gumbel_noise(random: np.random.Generator, shape: tuple[int, ...]) -> Array:
-    return -np.log(random.standard_exponential(shape, np.float32) + np.float32(1e-30))
+    noise: Array = -np.log(random.standard_exponential(shape, np.float32) + np.float32(1e-30))
+    return noise
 
 
 def sample(outputs: Array, noise: Array) -> Array:

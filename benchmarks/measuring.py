@@ -1,0 +1,39 @@
+"""What the benchmarks share: running the command, and printing a table."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+
+@contextmanager
+def fresh_home() -> Iterator[Path]:
+    """An empty data folder, so that caches start cold and the user's sessions stay apart."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["REWARDLAB_HOME"] = folder
+        yield Path(folder)
+
+
+def rewardlab(*arguments: object, allowed: tuple[int, ...] = (0,)) -> tuple[Any, float]:
+    """The command's JSON result, and its wall time."""
+    command = [Path(sys.executable).with_name("rewardlab"), *map(str, arguments), "--json"]
+    started = time.perf_counter()
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode not in allowed:
+        sys.exit(done.stderr)
+    return json.loads(done.stdout.splitlines()[-1]), time.perf_counter() - started
+
+
+def heading(*names: str) -> None:
+    row(names)
+    row("---" for _ in names)
+
+
+def row(cells: Iterable[object]) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)

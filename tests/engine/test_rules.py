@@ -1,0 +1,66 @@
+import pytest
+
+from rewardlab.engine.designers.interface import RewardRequest, Tried
+from rewardlab.engine.designers.rules import design
+from rewardlab.engine.designers.rules_reward import amounts_in
+from rewardlab.engine.outcomes import Revision, Training
+from rewardlab.engine.reward.program import RewardProgram
+from rewardlab.engine.tasks.interface import load_task
+from tests.engine.test_triggers import point
+
+
+@pytest.fixture
+def first_request():
+    task = load_task("MiniGrid-BlockedUnlockPickup-v0").describe()
+    return RewardRequest(task=task, feedback="evidence")
+
+
+def revision(source, number=0):
+    return Revision(id=number, source=source, author="designer")
+
+
+def probed(request, source, funnel):
+    last = point(funnel["solved"], 0.3).model_copy(update={"funnel": funnel})
+    probe = Training(ended="budget", last=last)
+    tried = Tried(revision=revision(source, len(request.history)), probe=probe)
+    return request.model_copy(update={"parent": tried, "history": (*request.history, tried)})
+
+
+def test_no_sample_episode_earns_more_than_a_solution(first_request):
+    reward_fn = RewardProgram(design(first_request)[1]).instantiate()
+    totals = {True: [], False: []}
+    for episode in load_task(first_request.task.id).sample_episodes():
+        state = {}
+        totals[episode[-1].info["is_success"]].append(
+            sum(reward_fn(*call, state)[0] for call in episode)
+        )
+    assert min(totals[True]) > max(totals[False]) > 0.5
+
+
+def test_it_raises_the_bonus_where_the_funnel_stalls_and_keeps_edits(first_request):
+    source = design(first_request)[1] + "# my note\n"
+    funnel = {"picked up key": 0.9, "unlocked door": 0.2, "solved": 0.1}
+    reason, revised = design(probed(first_request, source, funnel))
+    before = amounts_in(source)
+    assert amounts_in(revised) == before | {"unlocked door": 2 * before["unlocked door"]}
+    assert "unlocked door" in reason
+    assert revised.endswith("# my note\n")
+
+
+def test_it_never_repeats_itself_while_nothing_helps(first_request):
+    request, sources = first_request, []
+    for _ in range(6):
+        sources.append(design(request)[1])
+        request = probed(request, sources[-1], {"solved": 0.0})
+    assert len(set(sources)) == 6
+
+
+def test_it_follows_the_words_that_it_knows_and_says_when_it_knows_none(first_request):
+    source = design(first_request)[1]
+
+    def sent_back(words):
+        update = {"draft": revision(source), "instructions": (words,)}
+        return design(first_request.model_copy(update=update))
+
+    assert amounts_in(sent_back("Stronger, please")[1])["picked up key"] == 0.2
+    assert "read only the words" in sent_back("pay for facing the door")[0]
