@@ -138,11 +138,11 @@ def possible_events(levels: Array) -> tuple[str, ...]:
 
 
 def usual_milestones(levels: Array) -> tuple[str, ...]:
-    """What most planned solutions reach before their last step, in their usual order."""
+    """What most planned solutions reach before they succeed, in their usual order."""
     ranks = defaultdict(list)
     for level in levels:
         batch = MiniGridBatch(level[None], size=1, seed=0)
-        for action in (solve(level) or [])[:-1]:
+        for action in solve(level) or []:
             batch.step(np.array([action]))
         for rank, milestone in enumerate(batch.milestones(0)):
             ranks[milestone].append(rank)
