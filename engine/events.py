@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rewardlab.engine.designers.interface import Prompt, Reply
+from rewardlab.engine.diagnosis.report import Report
 from rewardlab.engine.frozen import Frozen
 from rewardlab.engine.outcomes import Failure, Point, Revision, Training
 from rewardlab.engine.spec import Budget, SessionSpec
@@ -57,6 +58,26 @@ class RevisionProposed(Timed):
     revision: Revision
 
 
+class RevisionChecked(Timed):
+    type: Literal["revision_checked"] = "revision_checked"
+    key: str
+    """The revision's key before training; the run's key for what a trained policy did."""
+    revision: int
+    trained: bool
+    report: Report
+    traces: str | None
+    """The file, in the session's folder, that holds the report's episodes."""
+
+
+class FindingDismissed(Timed):
+    """A person disagrees: the finding holds nothing back and enters no prompt."""
+
+    type: Literal["finding_dismissed"] = "finding_dismissed"
+    check: str
+    index: int
+    dismissed: bool = True
+
+
 class ReviewOpened(Timed):
     """A revision waits for a person. In auto mode none does."""
 
@@ -67,8 +88,9 @@ class ReviewOpened(Timed):
 
 class Decision(Frozen):
     revision: int
-    action: Literal["accept", "edit", "re-prompt", "give up"]
-    """Only auto mode gives up, on a revision that still fails after the last retry."""
+    action: Literal["accept", "edit", "re-prompt", "repair", "give up"]
+    """`repair` sends it back with its findings. Only auto mode gives up, on a revision that still
+    fails after the last retry."""
     text: str = ""
     """The new source for an edit; the person's words for a re-prompt."""
 
@@ -134,6 +156,8 @@ Event = Annotated[
     | PromptSent
     | ReplyReceived
     | RevisionProposed
+    | RevisionChecked
+    | FindingDismissed
     | ReviewOpened
     | EditRejected
     | DecisionMade

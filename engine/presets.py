@@ -20,6 +20,7 @@ PAPER = Method(
     thresholds=Thresholds(),
     feedback="full",
     winner="last",
+    checker="show",
     temperature=0.4,
 )
 
@@ -41,6 +42,7 @@ FAST = Method(
     thresholds=Thresholds(shaping_only=True),
     feedback="evidence",
     winner="best",
+    checker="repair",
 )
 
 PRESETS: dict[PresetName, Method] = {"fast": FAST, "paper": PAPER}

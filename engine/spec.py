@@ -8,6 +8,8 @@ from rewardlab.engine.frozen import Frozen
 
 PresetName = Literal["fast", "paper"]
 Feedback = Literal["evidence", "full", "static", "metrics"]
+Checker = Literal["repair", "show", "off"]
+"""What findings may do: reach the designer and hold back a probe; only be shown; not be sought."""
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 
@@ -66,8 +68,10 @@ class Method(Frozen):
     thresholds: Thresholds
     feedback: Feedback
     winner: Literal["best", "last"]
+    checker: Checker
     rounds: NonNegativeInt = 3
     retries: NonNegativeInt = 3
+    repairs: NonNegativeInt = 3
     temperature: float | None = None
 
 

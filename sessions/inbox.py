@@ -22,6 +22,15 @@ class Decide(Frozen):
     decision: Decision
 
 
+class Dismiss(Frozen):
+    """Set a finding aside, or bring it back."""
+
+    type: Literal["dismiss"] = "dismiss"
+    check: str
+    index: int
+    dismissed: bool = True
+
+
 class SwitchAuto(Frozen):
     type: Literal["switch_auto"] = "switch_auto"
     on: bool
@@ -38,7 +47,7 @@ class StopSession(Frozen):
     type: Literal["stop_session"] = "stop_session"
 
 
-Command = Decide | SwitchAuto | StopRun | StopSession
+Command = Decide | Dismiss | SwitchAuto | StopRun | StopSession
 
 
 class _Envelope(RootModel[Annotated[Command, Field(discriminator="type")]]):

@@ -5,6 +5,7 @@ from typing import Literal
 
 from rewardlab.engine import events as ev
 from rewardlab.engine.designers.interface import Prompt, Reply
+from rewardlab.engine.diagnosis.report import Finding, Report
 from rewardlab.engine.diagnosis.triggers import diagnose
 from rewardlab.engine.outcomes import Failure, Point, Revision, Training, Trigger
 from rewardlab.engine.spec import Budget
@@ -24,6 +25,21 @@ class Call:
 
 
 @dataclass
+class Check:
+    """One report, and which of its findings a person has dismissed."""
+
+    key: str
+    report: Report
+    traces: str | None
+    dismissed: set[int] = field(default_factory=set)
+
+    @property
+    def standing(self) -> tuple[Finding, ...]:
+        findings = enumerate(self.report.findings)
+        return tuple(finding for index, finding in findings if index not in self.dismissed)
+
+
+@dataclass
 class Run:
     """One training run, perhaps still going."""
 
@@ -33,6 +49,8 @@ class Run:
     budget: Budget
     curve: list[Point] = field(default_factory=list)
     result: Training | None = None
+    check: Check | None = None
+    """Of what the trained policy did."""
 
     @property
     def last(self) -> Point | None:
@@ -50,6 +68,8 @@ class Run:
 class RevisionState:
     revision: Revision
     call: Call | None
+    check: Check | None = None
+    """From before any training."""
     decision: ev.DecisionMade | None = None
     runs: list[Run] = field(default_factory=list)
 
@@ -69,6 +89,7 @@ class SessionState:
         self.calls: dict[str, Call] = {}
         self.revisions: list[RevisionState] = []
         self.runs: dict[str, Run] = {}
+        self.checks: dict[str, Check] = {}
         self.open_reviews: list[int] = []
         self.rejected_edits: list[ev.EditRejected] = []
         self.ended: ev.SessionEnded | None = None
@@ -86,6 +107,13 @@ class SessionState:
                 call.reply, call.text = record.reply, record.reply.text
             case ev.RevisionProposed():
                 self.revisions.append(RevisionState(record.revision, self.calls.get(record.key)))
+            case ev.RevisionChecked():
+                check = self.checks[record.key] = Check(record.key, record.report, record.traces)
+                owner = self.runs[record.key] if record.trained else self.revisions[record.revision]
+                owner.check = check
+            case ev.FindingDismissed():
+                dismissed = self.checks[record.check].dismissed
+                (dismissed.add if record.dismissed else dismissed.discard)(record.index)
             case ev.ReviewOpened():
                 self.open_reviews.append(record.revision)
             case ev.EditRejected():

@@ -1,0 +1,86 @@
+"""What the checker says about a reward."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rewardlab.engine.frozen import Frozen
+
+Kind = Literal["flooding", "farmable", "api_misuse", "weak", "perverse", "crash", "invalid"]
+
+
+class Script(Frozen):
+    """All that is needed to play an episode again."""
+
+    level: int
+    """The seed of the stock environment's reset."""
+    actions: tuple[int, ...]
+    repeat: tuple[int, ...] = ()
+    """Played after `actions`, over and over, until the episode ends."""
+
+
+class Witness(Frozen):
+    """An episode that the user can watch, and what the reward paid in it."""
+
+    story: str
+    """Such as "pick up, drop, repeated"."""
+    script: Script
+    total: float | None
+    """The shaped return. None where the reward failed on the way."""
+    solving: float | None = None
+    """What solving the same level pays."""
+    pay: dict[int, float] = Field(default_factory=dict)
+    """What each line added to the task's own reward over the episode."""
+
+
+class Span(Frozen):
+    """An expression's place in the source, as `ast` counts it."""
+
+    lineno: int
+    col_offset: int
+    end_lineno: int
+    end_col_offset: int
+
+
+class Finding(Frozen):
+    kind: Kind
+    severity: Literal["fault", "note"]
+    lines: tuple[int, ...]
+    """The line most to blame comes first. Empty only where no line is known."""
+    message: str
+    fix: str = ""
+    witness: Witness | None = None
+    span: Span | None = None
+    """The expression at fault, where there is just one."""
+    replacement: str | None = None
+    """Source that is likely to be right in place of `span`."""
+
+
+class Coverage(Frozen):
+    summary: str
+    """What was tried, in words."""
+    conclusive: bool
+    """False where no solved episode was at hand, or the reward failed before the search."""
+
+
+class Report(Frozen):
+    findings: tuple[Finding, ...]
+    """Worst first."""
+    coverage: Coverage
+    examples: dict[str, Witness] = Field(default_factory=dict)
+    """`solving`, `stalling` and, where the task allows it, `dying`. For a trained policy: its
+    `best`, `typical` and `worst` episode."""
+    pay: dict[int, float] = Field(default_factory=dict)
+    """Each line's mean pay per episode: over the solutions, or over the policy's episodes."""
+    never_ran: tuple[int, ...] = ()
+    printed: str = ""
+
+    @property
+    def faults(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.severity == "fault")
+
+    @property
+    def scripts(self) -> list[Script]:
+        """Each distinct episode that can be watched."""
+        witnesses = [*(finding.witness for finding in self.findings), *self.examples.values()]
+        return list(dict.fromkeys(witness.script for witness in witnesses if witness))
