@@ -67,7 +67,7 @@ async def main() -> None:
     with fresh_home() as home:
         async with open_workshop() as workshop:
             for name in options.tasks:
-                task = await workshop.describe(find_task(name).id)
+                task = await workshop.inspector.describe(find_task(name).id)
                 await ours(workshop, task, 1, 0, home)  # Start-up counts on neither side.
                 pairs = [
                     (

@@ -63,6 +63,10 @@ def run(
     goal: Annotated[str | None, Option(metavar="TEXT", help="Tell the model your goal.")] = None,
     rounds: Annotated[int | None, _count("Rounds of revision, 3 by default.", least=0)] = None,
     probe_steps: Annotated[int | None, _count("The most steps that a probe may take.")] = None,
+    checker: Annotated[
+        Literal["repair", "show", "off"] | None,
+        Option(help="What findings do. By default: repair under fast, show under paper."),
+    ] = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
@@ -82,11 +86,32 @@ def run(
         goal=goal,
         rounds=rounds,
         probe_steps=probe_steps,
+        checker=checker,
         seed=seed,
         auto=auto or headless,
     )
     check_interface(headless)
     conduct(create_session(spec), headless, as_json)
+
+
+@app.command()
+def check(
+    file: Annotated[Path, Argument(metavar="FILE", help="A reward.")],
+    task: Annotated[str, Option("--task", metavar="TASK", help=TASK_HELP)],
+    preset: Preset = "fast",
+    as_json: Json = False,
+) -> None:
+    """Find a reward's faults, with no training and no model. Exits with 1 if there is one."""
+    from rewardlab.cli.findings import print_report
+    from rewardlab.engine.inspector import check_once
+    from rewardlab.engine.presets import PRESETS
+    from rewardlab.engine.reward.file import read_reward
+    from rewardlab.engine.tasks.catalog import find_task
+
+    entry, source = find_task(task), read_reward(file)
+    report = check_once(entry.id, source, PRESETS[preset].learner.gamma)
+    print_report(report, str(file), source, as_json)
+    raise typer.Exit(1 if report.faults else 0)
 
 
 @app.command()

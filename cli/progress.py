@@ -6,7 +6,7 @@ from typing import Self
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-from rewardlab.cli.wording import percent, run_name, run_outcome
+from rewardlab.cli.wording import finding_line, percent, run_name, run_outcome
 from rewardlab.engine import events as ev
 from rewardlab.engine.outcomes import Point
 from rewardlab.engine.spec import Budget
@@ -71,6 +71,11 @@ class Narrator(Bars):
                 self.say(f"r{revision.id} {verdict}")
                 if revision.printed:
                     self.say(f"r{revision.id} printed:\n{revision.printed.rstrip()}")
+            case ev.RevisionChecked():
+                for finding in record.report.findings:
+                    self.say(f"r{record.revision} {finding_line(finding, record.trained)}")
+            case ev.DecisionMade(decision=ev.Decision(action="repair", revision=number)):
+                self.say(f"r{number} goes back for repair, unprobed")
             case ev.TrainingStarted():
                 self._moves[record.key] = self.add(run_name(state.runs[record.key]), record.budget)
             case ev.PointReached():

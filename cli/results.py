@@ -8,11 +8,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from rewardlab.cli.wording import percent, run_name, run_outcome
+from rewardlab.cli.wording import finding_line, percent, run_name, run_outcome
 from rewardlab.engine.errors import UsageError
 from rewardlab.engine.tasks.catalog import TASKS
 from rewardlab.engine.text import plain
-from rewardlab.sessions.state import RevisionState, Run
+from rewardlab.sessions.state import Check, RevisionState, Run
 from rewardlab.sessions.store import Session
 from rewardlab.sessions.summary import session_summary
 
@@ -121,7 +121,7 @@ def _revision_lines(state: RevisionState) -> str:
     )
     if revision.failure:
         line += f", failed: {revision.failure}"
-    lines = [line]
+    lines = [line, *_finding_lines(state.check, trained=False)]
     if made := state.decision:
         words = f' "{made.decision.text}"' if made.decision.action == "re-prompt" else ""
         lines.append(f"  decision ({made.by}): {made.decision.action}{words}")
@@ -133,7 +133,18 @@ def _run_lines(run: Run, indent: str) -> str:
     if run.last:
         stages = (f"{name} {share:.0%}" for name, share in run.last.funnel.items())
         text += f"\n{indent}  {' ▸ '.join(stages)}"
-    return text
+    return "\n".join([text, *_finding_lines(run.check, trained=True)])
+
+
+def _finding_lines(check: Check | None, trained: bool) -> list[str]:
+    return (
+        [
+            f"  {finding_line(finding, trained)}{' (dismissed)' if index in check.dismissed else ''}"
+            for index, finding in enumerate(check.report.findings)
+        ]
+        if check
+        else []
+    )
 
 
 def _table(headings: list[str], rows: list[list[str]], whole: int = 1) -> None:

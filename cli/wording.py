@@ -1,5 +1,6 @@
 """Phrases that progress and results share."""
 
+from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.outcomes import Training
 from rewardlab.sessions.state import Run
 
@@ -24,3 +25,10 @@ def run_outcome(training: Training) -> str:
         parts.append("stopped early")
     parts += [f"{each.name} fired" for each in training.triggers if each.state == "fired"]
     return ", ".join(parts)
+
+
+def finding_line(finding: Finding, trained: bool) -> str:
+    when = " after training" if trained else ""
+    place = f", line {finding.lines[0]}" if finding.lines else ""
+    witness = f" ({finding.witness})" if finding.witness else ""
+    return f"{finding.severity}{when} [{finding.kind}]{place}: {finding.message}{witness}"

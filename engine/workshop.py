@@ -1,39 +1,32 @@
-"""The work that needs a worker, as typed calls."""
+"""All the work that needs a worker, as typed calls."""
 
 import asyncio
-import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from pydantic import RootModel
+
+from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.diagnosis.triggers import diagnose
-from rewardlab.engine.errors import RewardlabError
 from rewardlab.engine.files import write_atomically
-from rewardlab.engine.outcomes import Failure, Point, Training
+from rewardlab.engine.inspector import WORKERS, Inspector, open_inspector
+from rewardlab.engine.outcomes import Point, Training
 from rewardlab.engine.spec import Thresholds
-from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.training.order import Delivery, TrainingOrder
 from rewardlab.engine.workers.pool import WorkerPool
 
-_LIGHT = "rewardlab.engine.reward.validation"
-_TRAINING = "rewardlab.engine.training.job"
+_JOBS = "rewardlab.engine.training.job"
+
+
+class _Scripts(RootModel[tuple[Script, ...]]):
+    pass
 
 
 class Workshop:
-    def __init__(self, light: WorkerPool, training: WorkerPool) -> None:
-        self._light = light
+    def __init__(self, inspector: Inspector, training: WorkerPool) -> None:
+        self.inspector = inspector
         self._training = training
-
-    async def describe(self, task: str) -> TaskBrief:
-        result = await self._light.run(f"{_LIGHT}:describe", {"task": task})
-        if result.failure:
-            raise RewardlabError(f"{task} failed to load: {result.failure}")
-        return TaskBrief.model_validate(result.value)
-
-    async def validate(self, task: str, source: str) -> tuple[Failure | None, str]:
-        """Why the reward can't be used, if it can't, and what it printed."""
-        result = await self._light.run(f"{_LIGHT}:validate", {"task": task, "source": source})
-        return result.failure, result.printed
 
     async def train(
         self,
@@ -53,11 +46,14 @@ class Workshop:
                 on_point(point)
 
         payload = order.model_dump(mode="json")
-        result = await self._training.run(f"{_TRAINING}:train", payload, on_progress, stop)
+        result = await self._training.run(f"{_JOBS}:train", payload, on_progress, stop)
         training = Training(ended="failed", last=None, failure=result.failure)
         if result.value is not None:
             delivery = Delivery.model_validate(result.value)
             write_atomically(policy_path, delivery.policy)
+            if delivery.rehearsal:
+                scripts = _Scripts(delivery.rehearsal).model_dump_json()
+                write_atomically(policy_path.with_suffix(".json"), scripts.encode())
             training = delivery.training.model_copy(update={"policy": policy_path.name})
         return training.model_copy(
             update={
@@ -68,12 +64,12 @@ class Workshop:
         )
 
 
+def rehearsal_of(policy_path: Path) -> tuple[Script, ...]:
+    """The episodes that a policy played when its order asked it to rehearse."""
+    return _Scripts.model_validate_json(policy_path.with_suffix(".json").read_bytes()).root
+
+
 @asynccontextmanager
 async def open_workshop() -> AsyncIterator[Workshop]:
-    # Two at least, so that a probe never queues behind the control.
-    size = max(2, os.cpu_count() or 1)
-    async with (
-        WorkerPool(f"{_LIGHT}:warm_up", size) as light,
-        WorkerPool(f"{_TRAINING}:warm_up", size) as training,
-    ):
-        yield Workshop(light, training)
+    async with open_inspector() as inspector, WorkerPool(f"{_JOBS}:warm_up", WORKERS) as training:
+        yield Workshop(inspector, training)

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from rewardlab.engine.designers.choose import resolve_model
 from rewardlab.engine.errors import RewardlabError, UsageError
 from rewardlab.engine.presets import PRESETS
-from rewardlab.engine.spec import PresetName, SessionSpec
+from rewardlab.engine.spec import Checker, PresetName, SessionSpec
 from rewardlab.engine.strategies import STRATEGIES
 from rewardlab.engine.tasks.catalog import find_task
 from rewardlab.sessions.inbox import StopSession
@@ -31,6 +31,7 @@ def make_spec(
     goal: str | None = None,
     rounds: int | None = None,
     probe_steps: int | None = None,
+    checker: Checker | None = None,
     seed: int = 0,
     auto: bool = False,
 ) -> SessionSpec:
@@ -40,6 +41,8 @@ def make_spec(
     method: dict[str, Any] = PRESETS[preset].model_dump()
     if rounds is not None:
         method["rounds"] = rounds
+    if checker is not None:
+        method["checker"] = checker
     if probe_steps is not None:
         method["probe"] |= {"amount": probe_steps, "unit": "steps"}
     fields = {

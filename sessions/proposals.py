@@ -1,49 +1,76 @@
-"""From a request to an accepted revision: ask, validate, retry, review."""
+"""From a request to an accepted revision: ask, validate, retry, check, review."""
 
 import asyncio
+from functools import partial
 from itertools import count
 
 from rewardlab.engine.designers.interface import Designer, Reply, RewardRequest
 from rewardlab.engine.events import PromptSent, ReplyReceived, RevisionProposed, TextStreamed
 from rewardlab.engine.outcomes import Revision
 from rewardlab.engine.reward.extraction import extract_reward
+from rewardlab.sessions.checks import Checks
 from rewardlab.sessions.journal import Journal
 from rewardlab.sessions.reviews import Reviews, Validate
 
 
 class Proposals:
     def __init__(
-        self, journal: Journal, designer: Designer, reviews: Reviews, validate: Validate
+        self,
+        journal: Journal,
+        designer: Designer,
+        reviews: Reviews,
+        checks: Checks,
+        validate: Validate,
     ) -> None:
         self._journal = journal
         self._designer = designer
         self._reviews = reviews
+        self._checks = checks
         self._validate = validate
         self._instructions: tuple[str, ...] = ()
 
     async def propose(self, key: str, request: RewardRequest, written: str | None) -> Revision:
         """`written` is a person's source, to use in place of the designer's first answer."""
-        retries = retries_left = self._journal.state.spec.method.retries
+        method = self._journal.state.spec.method
+        retries_left, repairs_left = method.retries, method.repairs
         for attempt in count():
             step = f"{key}.{attempt}"
-            request = request.model_copy(update={"instructions": self._instructions})
-            revision = await self._revision(step, request, written)
+            revision = await self._revision(step, self._briefed(request), written)
             written = None
+            unchanged = request.draft is not None and request.draft.source == revision.source
             # An unusable reply mustn't displace the code that it was meant to improve.
             if not (request.draft and revision.failure and revision.failure.kind == "reply"):
                 request = request.model_copy(update={"draft": revision})
             if revision.failure and revision.author == "designer" and retries_left:
                 retries_left -= 1
                 continue
-            decision = await self._reviews.decide(step, revision)
+            if not revision.failure:
+                await self._checks.check(step, revision)
+            may_repair = repairs_left > 0 and not unchanged
+            decision = await self._reviews.decide(
+                step, revision, partial(self._needs_repair, revision, may_repair)
+            )
+            request = request.model_copy(update={"repair": decision.action == "repair"})
             if decision.action == "edit":
                 written = decision.text
             elif decision.action == "re-prompt":
                 self._instructions += (decision.text,)
-                retries_left = retries
+                retries_left = method.retries
+            elif decision.action == "repair":
+                repairs_left -= 1
             else:
                 break
         return revision
+
+    def _briefed(self, request: RewardRequest) -> RewardRequest:
+        subject = request.draft or (request.parent and request.parent.revision)
+        evidence = self._checks.evidence(subject) if subject else {}
+        return request.model_copy(update={"instructions": self._instructions, **evidence})
+
+    def _needs_repair(self, revision: Revision, may_repair: bool) -> bool:
+        if revision.failure:  # The user's own file: a model can mend it, and `rules` can't.
+            return revision.author == "person" and self._journal.state.spec.model != "rules"
+        return may_repair and self._checks.holds_back(revision)
 
     async def _revision(self, key: str, request: RewardRequest, written: str | None) -> Revision:
         if proposed := self._journal.recall(RevisionProposed, key):

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from typing import Any
 
 from rewardlab.engine.events import (
     AutoSwitched,
@@ -34,16 +35,16 @@ class Reviews:
             for answers in self._answers.values():
                 answers.put_nowait(None)
 
-    async def decide(self, key: str, revision: Revision) -> Decision:
+    async def decide(self, key: str, revision: Revision, repair: Callable[[], bool]) -> Decision:
+        """`repair` says whether auto mode should send it back, as things stand by then."""
         made = self._journal.recall(DecisionMade, key)
         if not made:
-            by_person = await self._ask_person(key, revision)
-            by_auto = Decision(
-                revision=revision.id, action="give up" if revision.failure else "accept"
-            )
-            made = DecisionMade(
-                key=key, by="person" if by_person else "auto", decision=by_person or by_auto
-            )
+            if decision := await self._ask_person(key, revision):
+                made = DecisionMade(key=key, by="person", decision=decision)
+            else:
+                action: Any = "repair" if repair() else "give up" if revision.failure else "accept"
+                decision = Decision(revision=revision.id, action=action)
+                made = DecisionMade(key=key, by="auto", decision=decision)
             self._journal.record(made)
         return made.decision
 
@@ -68,4 +69,4 @@ class Reviews:
             if failure:
                 self._journal.record(EditRejected(edit=decision, failure=failure))
             return not failure
-        return decision.action == "re-prompt" or not revision.failure
+        return decision.action != "accept" or not revision.failure

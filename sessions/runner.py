@@ -16,7 +16,8 @@ from rewardlab.engine.errors import RewardlabError
 from rewardlab.engine.events import SessionEnded, SessionResumed, TaskDescribed
 from rewardlab.engine.strategies import STRATEGIES
 from rewardlab.engine.workshop import Workshop, open_workshop
-from rewardlab.sessions.inbox import Decide, Inbox, StopRun, StopSession, SwitchAuto
+from rewardlab.sessions.checks import Checks
+from rewardlab.sessions.inbox import Decide, Dismiss, Inbox, StopRun, StopSession, SwitchAuto
 from rewardlab.sessions.journal import Journal, Observer
 from rewardlab.sessions.lab import SessionLab
 from rewardlab.sessions.proposals import Proposals
@@ -36,9 +37,10 @@ class Runner:
         self._journal = journal
         self._workshop = workshop
         self._spec = journal.state.spec
-        self._validate = partial(workshop.validate, self._spec.task)
+        self._validate = partial(workshop.inspector.validate, self._spec.task)
         self.reviews = Reviews(journal, self._validate)
-        self._runs = Runs(journal, workshop)
+        self._checks = Checks(journal, workshop.inspector)
+        self._runs = Runs(journal, workshop, self._checks)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
@@ -48,10 +50,11 @@ class Runner:
 
     async def _work(self, group: asyncio.TaskGroup) -> None:
         journal, spec = self._journal, self._spec
-        proposals = Proposals(journal, make_designer(spec), self.reviews, self._validate)
+        designer = make_designer(spec)
+        proposals = Proposals(journal, designer, self.reviews, self._checks, self._validate)
         task = journal.state.task
         if not task:
-            task = await self._workshop.describe(spec.task)
+            task = await self._workshop.inspector.describe(spec.task)
             journal.record(TaskDescribed(brief=task))
         control = group.create_task(self._runs.train("control", "control", task, None))
         lab = SessionLab(spec, task, proposals, self._runs, control)
@@ -72,6 +75,8 @@ class Runner:
                 match command:
                     case Decide():
                         self.reviews.answer(command.decision)
+                    case Dismiss():
+                        self._checks.dismiss(command)
                     case SwitchAuto():
                         self.reviews.switch_auto(command.on)
                     case StopRun():

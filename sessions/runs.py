@@ -1,19 +1,22 @@
 """A session's training runs: the control, the probes and the full training."""
 
 import asyncio
+from pathlib import Path
 
 from rewardlab.engine.events import PointReached, Purpose, TrainingFinished, TrainingStarted
 from rewardlab.engine.outcomes import Revision, Training
 from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.training.order import TrainingOrder
 from rewardlab.engine.workshop import Workshop
+from rewardlab.sessions.checks import Checks
 from rewardlab.sessions.journal import Journal
 
 
 class Runs:
-    def __init__(self, journal: Journal, workshop: Workshop) -> None:
+    def __init__(self, journal: Journal, workshop: Workshop, checks: Checks) -> None:
         self._journal = journal
         self._workshop = workshop
+        self._checks = checks
         self._stops: dict[str, asyncio.Event] = {}
 
     def stop(self, key: str) -> None:
@@ -23,9 +26,21 @@ class Runs:
     async def train(
         self, key: str, purpose: Purpose, task: TaskBrief, revision: Revision | None
     ) -> Training:
+        finished = self._journal.recall(TrainingFinished, key)
+        training = (
+            finished.training if finished else await self._train(key, purpose, task, revision)
+        )
+        if revision and not training.failure:
+            await self._checks.check(key, revision, self._policy_path(key))
+        return training
+
+    def _policy_path(self, key: str) -> Path:
+        return self._journal.session.folder / f"policy-{key}.npz"
+
+    async def _train(
+        self, key: str, purpose: Purpose, task: TaskBrief, revision: Revision | None
+    ) -> Training:
         journal, spec = self._journal, self._journal.state.spec
-        if finished := journal.recall(TrainingFinished, key):
-            return finished.training
         # One seed for all: revisions then differ by their reward, not by their first weights.
         order = TrainingOrder(
             task=task,
@@ -34,6 +49,7 @@ class Runs:
             budget=spec.method.full if purpose == "full" else spec.method.probe,
             seed=spec.seed,
             evaluate=purpose == "full",
+            rehearse=revision is not None and self._checks.enabled,
         )
         stop = self._stops[key] = asyncio.Event()
         journal.record(
@@ -48,7 +64,7 @@ class Runs:
         training = await self._workshop.train(
             order,
             spec.method.thresholds,
-            journal.session.folder / f"policy-{key}.npz",
+            self._policy_path(key),
             lambda point: journal.record_live(PointReached(key=key, point=point)),
             stop,
         )

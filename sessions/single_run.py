@@ -33,9 +33,9 @@ def train_once(
 
     async def train() -> Training:
         async with open_workshop() as workshop:
-            brief = await workshop.describe(task)
+            brief = await workshop.inspector.describe(task)
             if source is not None:
-                failure, printed = await workshop.validate(task, source)
+                failure, printed = await workshop.inspector.validate(task, source)
                 if failure:
                     raise RewardError(failure, printed)
             order = TrainingOrder(

@@ -45,5 +45,7 @@ def session_summary(session: Session, state: SessionState) -> dict[str, Any]:
     if summary["status"] == "finished" and final and final.result and final.revision is not None:
         summary["chosen_revision"] = final.revision
         summary["reward_source"] = state.revisions[final.revision].revision.source
+        if check := state.revisions[final.revision].check:
+            summary["faults"] = sum(finding.severity == "fault" for finding in check.standing)
         summary |= training_summary(final.result, session.folder)
     return summary

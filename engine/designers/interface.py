@@ -5,6 +5,7 @@ from typing import Literal, Protocol
 
 from pydantic import Field, JsonValue
 
+from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.errors import RewardlabError
 from rewardlab.engine.frozen import Frozen
 from rewardlab.engine.outcomes import Revision, Training
@@ -31,7 +32,13 @@ class RewardRequest(Frozen):
     control: Training | None = None
     """The same learner on the task's own reward."""
     draft: Revision | None = None
-    """An unprobed answer to this request that came back: it failed, or a person re-prompted."""
+    """An unprobed answer to this request that came back: it failed, or it was sent back."""
+    repair: bool = False
+    """The draft was sent back for its findings, not with a person's words."""
+    findings: tuple[Finding, ...] = ()
+    """About the draft or, where there is none, the parent."""
+    line_pay: dict[int, float] = Field(default_factory=dict)
+    """What each line of that same reward paid per episode."""
     instructions: tuple[str, ...] = ()
     """What the person has asked for in this session, oldest first."""
 

@@ -1,6 +1,7 @@
 """The keyless designer: an ordinary program, not a language model.
 
-It writes one-time bonuses for a task's milestones, and revises their amounts from the funnel.
+It writes one-time bonuses for a task's milestones, revises their amounts from the funnel, and mends
+the lines that the checker blames.
 """
 
 import re
@@ -8,6 +9,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from rewardlab.engine.designers.interface import Reply, RewardRequest
+from rewardlab.engine.designers.rules_repair import repair
 from rewardlab.engine.designers.rules_reward import (
     NEW_CELL,
     amounts_in,
@@ -42,9 +44,19 @@ def design(request: RewardRequest) -> tuple[str, str]:
     best = next(iter(best_first(request.history)), None)
     sent_back = request.draft if request.draft and not request.draft.failure else None
     base = sent_back or (best and best.revision)
-    if not base or not (amounts := amounts_in(base.source)):
+    if not base:
         reason = "Each milestone pays once an episode, and each new cell pays a little."
         return reason, write_reward(first_amounts(request.task))
+    subject = sent_back or (request.parent and request.parent.revision)
+    if subject and (request.repair or not request.draft):
+        done, mended = repair(subject.source, request.findings)
+        if done:
+            return " ".join([f"From r{subject.id}.", *done]), mended
+        if sent_back:
+            return "These rules can't mend that. Edit it, or use a model.", sent_back.source
+    if not (amounts := amounts_in(base.source)):
+        reason = f"r{base.id} stays as it is, with milestone and new-cell bonuses on top."
+        return reason, write_reward(first_amounts(request.task), on_top_of=base.source)
 
     moves = list(_from_words(request.instructions[-1], amounts)) if sent_back else []
     preface = f"These rules read only the words: {WORDS}. " if sent_back and not moves else ""

@@ -38,6 +38,13 @@ def door_ahead(info):
     dx, dy = ((1, 0), (0, 1), (-1, 0), (0, -1))[info["agent_dir"]]
     return "door", x + dx, y + dy
 """
+_BOTH = """\
+def reward_fn(obs, action, reward, terminated, truncated, info, state):
+    yours, state, *_ = your_reward(obs, action, reward, terminated, truncated, info, state)
+    memory = state.setdefault("rules", {})
+    bonuses, _ = with_bonuses(obs, action, 0.0, terminated, truncated, info, memory)
+    return yours + bonuses, state
+"""
 _AMOUNT = re.compile(r"(?<=shaped \+= )(?P<amount>-?\d+\.?\d*(?:e-?\d+)?)(?=  # (?P<label>.+))")
 
 
@@ -53,7 +60,7 @@ def first_amounts(task: TaskBrief) -> dict[str, float]:
     return amounts | {NEW_CELL: 0.005}
 
 
-def write_reward(amounts: dict[str, float]) -> str:
+def write_reward(amounts: dict[str, float], on_top_of: str | None = None) -> str:
     lines = ["def reward_fn(obs, action, reward, terminated, truncated, info, state):"]
     lines.append("    shaped = reward")
     if events := [label for label in amounts if label != NEW_CELL]:
@@ -66,7 +73,16 @@ def write_reward(amounts: dict[str, float]) -> str:
     lines.append(f"        shaped += {amounts[NEW_CELL]:g}  # {NEW_CELL}")
     lines.append("    return shaped, state\n")
     function = "\n".join(lines)
-    return "\n\n".join([function, _FIRST, *[_DOOR_AHEAD] * ("door_ahead" in function)])
+    ours = "\n\n".join([function, _FIRST, *[_DOOR_AHEAD] * ("door_ahead" in function)])
+    return ours if on_top_of is None else _stack(on_top_of, ours)
+
+
+def _stack(theirs: str, ours: str) -> str:
+    """Their lines keep their numbers, and their names and `state` stay their own."""
+    ours = re.sub(r"\b(first|door_ahead)\(", r"rules_\1(", ours)
+    ours = ours.replace("def reward_fn(", "def with_bonuses(")
+    theirs = re.sub(r"\breward_fn\b", "your_reward", theirs).rstrip("\n") + "\n"
+    return "\n\n".join([theirs, _BOTH, ours])
 
 
 def amounts_in(source: str) -> dict[str, float]:

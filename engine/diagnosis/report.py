@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from rewardlab.engine.frozen import Frozen
+from rewardlab.engine.outcomes import Failure
 
 Kind = Literal["flooding", "farmable", "api_misuse", "weak", "perverse", "crash", "invalid"]
 
@@ -31,6 +32,11 @@ class Witness(Frozen):
     """What solving the same level pays."""
     pay: dict[int, float] = Field(default_factory=dict)
     """What each line added to the task's own reward over the episode."""
+
+    def __str__(self) -> str:
+        total = "" if self.total is None else f": {self.total:.3g}"
+        solving = "" if self.solving is None else f"; solving: {self.solving:.3g}"
+        return self.story + total + solving
 
 
 class Span(Frozen):
@@ -84,3 +90,16 @@ class Report(Frozen):
         """Each distinct episode that can be watched."""
         witnesses = [*(finding.witness for finding in self.findings), *self.examples.values()]
         return list(dict.fromkeys(witness.script for witness in witnesses if witness))
+
+
+def failure_report(failure: Failure, witness: Witness | None = None) -> Report:
+    """For a reward that can't be run far enough to search it."""
+    finding = Finding(
+        kind="invalid" if failure.kind in ("invalid", "denied", "reply") else "crash",
+        severity="fault",
+        lines=(failure.line,) if failure.line else (),
+        message=failure.message,
+        witness=witness,
+    )
+    summary = "The reward failed, so the search for other faults is inconclusive."
+    return Report(findings=(finding,), coverage=Coverage(summary=summary, conclusive=False))

@@ -1,6 +1,7 @@
 """A reward file, checked and compiled. Instantiate one only in a worker that has locked down."""
 
 import ast
+import copy
 import inspect
 import math
 import sys
@@ -44,13 +45,21 @@ class RewardProgram:
             raise _invalid("the reward is nested too deeply to compile") from None
         if fault:
             raise RewardFailed(fault)
+        self.source = source
+        self._names: dict[str, Any] = {}
+
+    def rewritten(self, tree: ast.Module, names: dict[str, Any]) -> "RewardProgram":
+        """The same reward with `tree` as its code, and `names` among its globals."""
+        other = copy.copy(self)
+        other._code, other._names = compile(tree, FILENAME, "exec", dont_inherit=True), names
+        return other
 
     def instantiate(self) -> Callable[..., Any]:
         """Run the file in fresh globals and return its `reward_fn`."""
         module = ModuleType(_MODULE_NAME)
         scope = vars(module)
         # The builtins stay whole: numpy's C code takes `open` and `__import__` from its caller's.
-        scope.update(math=math, np=np)
+        scope.update(math=math, np=np, **self._names)
         # dataclasses and typing look a class's module up by name.
         sys.modules[_MODULE_NAME] = module
         exec(self._code, scope)

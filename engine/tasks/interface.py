@@ -1,12 +1,15 @@
 """What training needs from a task. Only workers load an implementation."""
 
 import pkgutil
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rewardlab.engine.diagnosis.report import Script
+from rewardlab.engine.diagnosis.trace import Grid, Scene
+from rewardlab.engine.frozen import Frozen
 from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.tasks.catalog import TASKS
 
@@ -38,6 +41,24 @@ class Call(NamedTuple):
     info: dict[str, Any]
 
 
+class Scenario(NamedTuple):
+    kind: Literal["solution", "slow solution", "death", "walk", "tour", "stall", "loop", "policy"]
+    """A loop's `repeat` returns the world to where it was. A stall is a loop that is always played
+    to the time limit, because some rewards start to pay only after a while."""
+    story: str
+    script: Script
+
+
+class Vocabulary(Frozen):
+    """The names and values that mean something to this family of tasks."""
+
+    actions: tuple[str, ...]
+    texts: dict[str, tuple[str, ...]]
+    """Every value of each text field of `info`, on any task of the family."""
+    landmarks: tuple[tuple[int, int, str], ...]
+    """The places in `obs` that a reward has reason to single out, and what each is."""
+
+
 class Batch(Protocol):
     """Environments that step together. The caller resets those that have ended."""
 
@@ -61,8 +82,19 @@ class Task(Protocol):
 
     def batch(self, size: int, seed: int) -> Batch: ...
 
-    def sample_episodes(self) -> list[list[Call]]:
-        """Solutions and random walks, to try a reward on before it is trained with."""
+    def vocabulary(self) -> Vocabulary: ...
+
+    def scenarios(self) -> list[Scenario]:
+        """Episodes that are built to expose a bad reward."""
+
+    def play(self, script: Script) -> list[Call]:
+        """The script's episode, up to its end or the script's."""
+
+    def scenes(self, script: Script) -> tuple[list[Grid], list[Scene]]:
+        """What to draw before the first step, and after each."""
+
+    def rehearse(self, act: Callable[[Array], Array], levels: range) -> list[Script]:
+        """One episode on each level, with `act` choosing actions from features."""
 
     def stock_environment(self) -> "gymnasium.Env[Any, Any]":
         """The environment as its authors ship it, for evaluation."""

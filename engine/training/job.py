@@ -12,8 +12,9 @@ from rewardlab.engine.outcomes import Failure, Training
 from rewardlab.engine.presets import PRESETS
 from rewardlab.engine.reward.program import RewardFailed, RewardProgram
 from rewardlab.engine.tasks.interface import load_task
-from rewardlab.engine.tasks.minigrid.batch import MiniGridBatch
-from rewardlab.engine.tasks.minigrid.levels import capture, stock_environment
+from rewardlab.engine.tasks.minigrid.cells import FEATURE_SIZE
+from rewardlab.engine.tasks.minigrid.levels import stock_environment
+from rewardlab.engine.tasks.minigrid.playback import compile_kernel
 from rewardlab.engine.training.evaluation import Evaluator
 from rewardlab.engine.training.network import ActorCritic, Shape
 from rewardlab.engine.training.order import Delivery, TrainingOrder
@@ -22,15 +23,17 @@ from rewardlab.engine.training.ppo import Diverged, Ppo, Rollout
 from rewardlab.engine.training.trainer import Trainer
 from rewardlab.engine.workers.worker import Worker
 
+REHEARSED_LEVELS = range(12)
+"""The bank has a solution of each, to compare with."""
+
 
 def warm_up() -> None:
     """Load and compile all that training uses, so that a fork starts at once."""
     torch.set_num_threads(1)
-    environment = stock_environment("MiniGrid-Empty-5x5-v0").unwrapped
-    environment.reset(seed=0)
-    batch = MiniGridBatch(capture(environment)[None], size=2, seed=0)
+    stock_environment("MiniGrid-Empty-5x5-v0").reset(seed=0)
+    compile_kernel()
+    features = np.zeros((2, FEATURE_SIZE), np.uint8)
     actions, numbers = np.zeros(2, np.int64), np.zeros(2, np.float32)
-    features = batch.step(actions).features
     for preset in PRESETS.values():
         learner = preset.learner
         network = ActorCritic(Shape(first_layer=learner.network, hidden=learner.hidden, actions=2))
@@ -65,5 +68,7 @@ def train(payload: dict[str, Any], worker: Worker) -> dict[str, Any]:
         train_success_rate=trainer.last_hundred_success_rate,
         evaluation=evaluator.evaluate(policy, worker.heartbeat) if evaluator else None,
     )
-    delivery = Delivery(training=training, policy=base64.b64encode(policy.to_bytes()))
+    rehearsal = task.rehearse(policy.act_on_features, REHEARSED_LEVELS) if order.rehearse else ()
+    weights = base64.b64encode(policy.to_bytes())
+    delivery = Delivery(training=training, policy=weights, rehearsal=tuple(rehearsal))
     return delivery.model_dump(mode="json")

@@ -2,6 +2,7 @@
 
 from pydantic import Base64Bytes
 
+from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.frozen import Frozen
 from rewardlab.engine.outcomes import Training
 from rewardlab.engine.spec import Budget, Learner, Seed
@@ -16,8 +17,11 @@ class TrainingOrder(Frozen):
     budget: Budget
     seed: Seed
     evaluate: bool
+    rehearse: bool = False
+    """Have the trained policy play a few episodes, for the checker."""
 
 
 class Delivery(Frozen):
     training: Training
     policy: Base64Bytes
+    rehearsal: tuple[Script, ...]

@@ -9,7 +9,7 @@ import torch
 
 from rewardlab.engine.frozen import Frozen
 from rewardlab.engine.tasks.cache import to_npz
-from rewardlab.engine.tasks.interface import Task, load_task
+from rewardlab.engine.tasks.interface import Array, Task, load_task
 from rewardlab.engine.training.network import ActorCritic, Shape
 from rewardlab.engine.training.ppo import gumbel_noise, sample
 
@@ -31,11 +31,14 @@ class Policy:
     def __call__(self, observation: Any) -> Any:
         return self.act([observation])[0]
 
-    @torch.inference_mode()
     def act(self, observations: Sequence[Any]) -> list[Any]:
         features = np.stack([self._task.features(observation) for observation in observations])
+        return list(self.act_on_features(features).tolist())
+
+    @torch.inference_mode()
+    def act_on_features(self, features: Array) -> Array:
         noise = gumbel_noise(self._random, (len(features), self._network.shape.actions))
-        return list(sample(self._network(features).numpy(), noise).tolist())
+        return sample(self._network(features).numpy(), noise)
 
     def to_bytes(self) -> bytes:
         """Plain arrays, so that opening someone else's policy runs none of their code."""

@@ -4,7 +4,6 @@ from rewardlab.engine.designers.interface import RewardRequest, Tried
 from rewardlab.engine.designers.rules import design
 from rewardlab.engine.designers.rules_reward import amounts_in
 from rewardlab.engine.outcomes import Revision, Training
-from rewardlab.engine.reward.program import RewardProgram
 from rewardlab.engine.tasks.interface import load_task
 from tests.engine.test_triggers import point
 
@@ -24,17 +23,6 @@ def probed(request, source, funnel):
     probe = Training(ended="budget", last=last)
     tried = Tried(revision=revision(source, len(request.history)), probe=probe)
     return request.model_copy(update={"parent": tried, "history": (*request.history, tried)})
-
-
-def test_no_sample_episode_earns_more_than_a_solution(first_request):
-    reward_fn = RewardProgram(design(first_request)[1]).instantiate()
-    totals = {True: [], False: []}
-    for episode in load_task(first_request.task.id).sample_episodes():
-        state = {}
-        totals[episode[-1].info["is_success"]].append(
-            sum(reward_fn(*call, state)[0] for call in episode)
-        )
-    assert min(totals[True]) > max(totals[False]) > 0.5
 
 
 def test_it_raises_the_bonus_where_the_funnel_stalls_and_keeps_edits(first_request):

@@ -30,7 +30,7 @@ def test_brief_lists_the_milestones_in_order_and_every_event_that_occurs():
     brief = task.describe()
     assert brief.milestones[-2:] == ("unlocked door", "dropped key")
     assert set(brief.milestones[:3]) == {"picked up ball", "dropped ball", "picked up key"}
-    seen = {call.info["event_text"] for episode in task.sample_episodes() for call in episode}
+    seen = {call.info["event_text"] for each in task.scenarios() for call in task.play(each.script)}
     templates = {re.sub("red|green|blue|purple|yellow|grey", "{colour}", text) for text in seen}
     assert len(templates) > 6
     assert templates - {""} <= set(brief.events)

@@ -6,6 +6,7 @@ A row is a header, then the cells column by column. A cell packs its type, colou
 
 TYPES = ("unseen", "empty", "wall", "floor", "door", "key", "ball", "box", "goal", "lava")
 UNSEEN, EMPTY, WALL, FLOOR, DOOR, KEY, BALL, BOX, GOAL, LAVA = range(len(TYPES))
+PORTABLE = (KEY, BALL, BOX)
 COLOURS = ("red", "green", "blue", "purple", "yellow", "grey")
 OPEN, CLOSED, LOCKED = range(3)
 ACTIONS = ("turn left", "turn right", "forward", "pick up", "drop", "toggle", "done")

@@ -32,6 +32,21 @@ def step(worlds: Array, actions: Array) -> tuple[Array, Array, Array, Array]:
     return reward, terminated, truncated, events
 
 
+@njit(cache=True)
+def unroll(world: Array, actions: Array) -> tuple[Array, Array, Array, Array, Array]:
+    """Play until the actions or the episode end. Returns each step's world, then as `step`."""
+    worlds = np.empty((len(actions), len(world)), world.dtype)
+    reward, events = np.zeros(len(actions)), np.zeros(len(actions), np.int64)
+    terminated, truncated = np.zeros(len(actions), np.bool_), np.zeros(len(actions), np.bool_)
+    t = 0
+    while t < len(actions) and not (t and (terminated[t - 1] or truncated[t - 1])):
+        worlds[t] = worlds[t - 1] if t else world
+        now = slice(t, t + 1)
+        reward[now], terminated[now], truncated[now], events[now] = step(worlds[now], actions[now])
+        t += 1
+    return worlds[:t], reward[:t], terminated[:t], truncated[:t], events[:t]
+
+
 @njit(cache=True, inline="always")
 def _act(world: Array, action: int) -> tuple[int, int]:
     """Returns the kind of event, and the object that it happened to."""
@@ -51,7 +66,7 @@ def _act(world: Array, action: int) -> tuple[int, int]:
             world[c.X], world[c.Y] = x, y
             event = c.ARRIVED if kind == c.GOAL else c.BURNED if kind == c.LAVA else c.NOTHING
     elif action == c.PICK_UP:
-        if kind in (c.KEY, c.BALL, c.BOX) and not carried:
+        if kind in c.PORTABLE and not carried:
             world[c.CARRIED], world[ahead] = cell, c.EMPTY
             event = c.PICKED_UP
     elif action == c.DROP:

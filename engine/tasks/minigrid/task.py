@@ -1,19 +1,24 @@
 """A MiniGrid task. All but its goal is read from its levels."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
 from statistics import mean
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rewardlab.engine.diagnosis.report import Script
+from rewardlab.engine.diagnosis.trace import Grid, Scene
 from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.tasks.catalog import Entry
-from rewardlab.engine.tasks.interface import Array, Call
+from rewardlab.engine.tasks.interface import Array, Call, Scenario, Vocabulary
 from rewardlab.engine.tasks.minigrid import cells as c
+from rewardlab.engine.tasks.minigrid import playback
 from rewardlab.engine.tasks.minigrid.batch import MiniGridBatch
 from rewardlab.engine.tasks.minigrid.levels import stock_environment, training_levels
 from rewardlab.engine.tasks.minigrid.planner import solve
+from rewardlab.engine.tasks.minigrid.scenarios import scenarios
 
 if TYPE_CHECKING:
     import gymnasium
@@ -81,14 +86,36 @@ class MiniGridTask:
     def batch(self, size: int, seed: int) -> MiniGridBatch:
         return MiniGridBatch(self.levels, size, seed)
 
-    def sample_episodes(self) -> list[list[Call]]:
-        random = np.random.default_rng(0)
-        episodes = []
-        for level in self.levels[:PLANNED_LEVELS]:
-            solution = solve(level) or []
-            walk = random.integers(self.action_count, size=level[c.MAX_STEPS]).tolist()
-            episodes += [play(level, plan) for plan in (solution, walk, solution[:-1] + walk)]
-        return episodes
+    def vocabulary(self) -> Vocabulary:
+        carried = (f"{colour} {c.TYPES[kind]}" for kind in c.PORTABLE for colour in c.COLOURS)
+        events = {
+            template.format(colour=colour, type=c.TYPES[kind])
+            for template in c.EVENTS
+            for colour in c.COLOURS
+            for kind in c.PORTABLE
+        }
+        return Vocabulary(
+            actions=c.ACTIONS,
+            texts={"event_text": tuple(sorted(events)), "carrying": ("nothing", *carried)},
+            landmarks=((3, 5, "the cell ahead"), (3, 6, "the agent's own cell")),
+        )
+
+    def scenarios(self) -> list[Scenario]:
+        return scenarios(self.levels)
+
+    def play(self, script: Script) -> list[Call]:
+        return playback.calls(self._level(script), script)
+
+    def scenes(self, script: Script) -> tuple[list[Grid], list[Scene]]:
+        return playback.scenes(self._level(script), script)
+
+    def rehearse(self, act: Callable[[Array], Array], levels: range) -> list[Script]:
+        played = playback.rehearse(self.levels[levels], act)
+        return [Script(level=n, actions=each) for n, each in zip(levels, played, strict=True)]
+
+    def _level(self, script: Script) -> Array:
+        level: Array = self.levels[script.level % len(self.levels)]
+        return level
 
     def features(self, observation: Any) -> Array:
         return np.append(observation["image"], observation["direction"]).astype(np.uint8)
@@ -98,18 +125,6 @@ class MiniGridTask:
 
     def is_success(self, reward: float, terminated: bool) -> bool:
         return terminated and reward > 0
-
-
-def play(level: Array, actions: list[int]) -> list[Call]:
-    batch = MiniGridBatch(level[None], size=1, seed=0)
-    calls = []
-    for action in actions:
-        _, reward, terminated, truncated, _ = batch.step(np.array([action]))
-        [obs], [info] = batch.reward_inputs()
-        calls.append(Call(obs, action, reward.item(), terminated.item(), truncated.item(), info))
-        if terminated or truncated:
-            break
-    return calls
 
 
 def possible_events(levels: Array) -> tuple[str, ...]:

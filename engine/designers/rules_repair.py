@@ -1,0 +1,63 @@
+"""How `rules` mends a reward: it changes the expression that a finding blames, and no other."""
+
+import ast
+from collections.abc import Sequence
+
+from rewardlab.engine.diagnosis.report import Finding, Span
+
+_GAIN = '''
+
+def only_the_gain(state, name, amount):
+    """What `amount` adds to its best so far in this episode. A cost is charged in full."""
+    best = state.get(name, 0.0)
+    state[name] = max(best, amount)
+    return min(amount, max(amount - best, 0.0))
+'''
+
+
+def repair(source: str, findings: Sequence[Finding]) -> tuple[list[str], str]:
+    """What was done, and the new source. Faults that no rule fits are left."""
+    spans = {f.span: f for f in reversed(findings) if f.span and f.severity == "fault"}
+    tree, text, done = ast.parse(source), source.encode(), list[str]()
+    starts = [0]
+    for line in text.splitlines(keepends=True):
+        starts.append(starts[-1] + len(line))
+    untouched = len(text)
+    # From the end, so that each change leaves the places before it where they were.
+    for span in sorted(spans, key=lambda span: (span.lineno, span.col_offset), reverse=True):
+        start = starts[span.lineno - 1] + span.col_offset
+        end = starts[span.end_lineno - 1] + span.end_col_offset
+        mended = _mend(spans[span], text[start:end].decode(), _names_in_scope(tree, span))
+        if mended and end <= untouched:
+            text, untouched = text[:start] + mended[1].encode() + text[end:], start
+            done.insert(0, f"Line {span.lineno} {mended[0]}.")
+    source = text.decode()
+    if "only_the_gain(" in source and "def only_the_gain(" not in source:
+        source = source.rstrip("\n") + "\n" + _GAIN
+    return done, source
+
+
+def _mend(finding: Finding, expression: str, names: set[str]) -> tuple[str, str] | None:
+    if finding.replacement:
+        return f"now uses {finding.replacement}", finding.replacement
+    if finding.kind not in ("flooding", "farmable", "perverse"):
+        return None
+    if finding.kind == "perverse" or "state" not in names or "only_the_gain(" in expression:
+        return "no longer pays", "0.0"
+    name = f'"line {finding.lines[0]}"'
+    if finding.kind == "farmable" and "info" in names:  # One line may pay for several events.
+        name = f'({name}, info["event_text"])'
+    return (
+        "now pays only what exceeds its best so far",
+        f"only_the_gain(state, {name}, {expression})",
+    )
+
+
+def _names_in_scope(tree: ast.Module, span: Span) -> set[str]:
+    return {
+        argument.arg
+        for node in ast.walk(tree)
+        if isinstance(node, ast.FunctionDef)
+        and node.lineno <= span.lineno <= (node.end_lineno or 0)
+        for argument in node.args.args
+    }

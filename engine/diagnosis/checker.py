@@ -1,0 +1,88 @@
+"""Evidence without training: runs a reward over the bank and reports what it finds."""
+
+import ast
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+
+from rewardlab.engine.diagnosis.bank import Episode
+from rewardlab.engine.diagnosis.exploits import exploits_in, find_exploits
+from rewardlab.engine.diagnosis.instrument import is_traced
+from rewardlab.engine.diagnosis.misuse import find_misuse
+from rewardlab.engine.diagnosis.player import Crashed, Player
+from rewardlab.engine.diagnosis.ranking import find_perverse, find_weak
+from rewardlab.engine.diagnosis.report import Coverage, Finding, Report, Witness, failure_report
+
+ORDINARY = ("solution", "slow solution", "death", "walk", "tour")
+_WORST_FIRST = ("invalid", "crash", "api_misuse", "perverse", "flooding", "farmable", "weak")
+
+
+def check(player: Player, gamma: float) -> Report:
+    bank = player.bank
+    try:
+        stalls = bank.of_kind("stall")
+        for episode in [*bank.of_kind(*ORDINARY), *stalls[:1]]:
+            player.ledger(episode)
+        exploits = find_exploits(player, gamma)
+        exploited = any(finding.severity == "fault" for finding in exploits)
+        findings = [*exploits, *find_perverse(player, gamma, exploited), *find_misuse(player)]
+        # Dead code pays little too, and has its own finding.
+        if not any(finding.severity == "fault" for finding in findings):
+            findings += find_weak(player)
+        examples = {
+            "solving": bank.of_kind("solution")[0],
+            "stalling": max(stalls, key=player.total),
+            "dying": max(bank.of_kind("death"), key=player.total, default=None),
+        }
+        counts = Counter(episode.kind for episode in bank.episodes)
+        tried = (
+            f"Tried {counts['solution'] + counts['slow solution']} solutions, "
+            f"{counts['death']} deaths, {counts['walk'] + counts['tour']} walks and "
+            f"{counts['loop'] + counts['stall']} loops: {player.steps_played:,} steps."
+        )
+        return _report(player, findings, examples, bank.of_kind("solution"), tried)
+    except Crashed as crash:
+        return _crash_report(player, crash)
+
+
+def check_policy(player: Player, episodes: Sequence[Episode], gamma: float) -> Report:
+    """The same analysis, of what a trained policy did."""
+    try:
+        ranked = sorted(episodes, key=lambda each: (player.bank.succeeds(each), player.total(each)))
+        examples = {"best": ranked[-1], "typical": ranked[len(ranked) // 2], "worst": ranked[0]}
+        solved = sum(map(player.bank.succeeds, episodes))
+        tried = f"Tried {len(episodes)} of the trained policy's episodes; {solved} succeeded."
+        return _report(player, exploits_in(player, episodes, gamma), examples, episodes, tried)
+    except Crashed as crash:
+        return _crash_report(player, crash)
+
+
+def _report(
+    player: Player,
+    findings: list[Finding],
+    examples: dict[str, Episode | None] | dict[str, Episode],
+    averaged: Sequence[Episode],
+    tried: str,
+) -> Report:
+    pays = [player.by_line(player.ledger(episode).totals) for episode in averaged]
+    paying = sorted({line for pay in pays for line in pay})
+    statements = (s for s in player.source.all(ast.stmt) if is_traced(s, player.source))
+    never_ran = {statement.lineno for statement in statements} - set(player.line_counts)
+    findings.sort(key=lambda finding: (finding.severity, _WORST_FIRST.index(finding.kind)))
+    if not player.fully_traced:
+        tried += " The reward acted differently when traced, so its interface wasn't checked."
+    return Report(
+        findings=tuple(dict((f.model_dump_json(), f) for f in findings).values()),
+        coverage=Coverage(summary=tried, conclusive=player.fully_traced),
+        examples={name: player.witness(each) for name, each in examples.items() if each},
+        pay={line: round(fmean(pay.get(line, 0) for pay in pays), 9) for line in paying},
+        never_ran=tuple(sorted(never_ran)) if player.fully_traced else (),
+    )
+
+
+def _crash_report(player: Player, crash: Crashed) -> Report:
+    episode = crash.episode
+    event = player.bank.moments[episode.path[-1]].info.get("event_text")
+    story = f"{episode.story}, at step {len(episode.path)}" + (f' ("{event}")' if event else "")
+    witness = Witness(story=story, script=player.bank.script(episode), total=None)
+    return failure_report(crash.failure, witness)

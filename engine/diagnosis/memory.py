@@ -1,0 +1,156 @@
+"""Mistakes in what a reward remembers: `state` that is lost, misspelt, idle or kept too long."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rewardlab.engine.diagnosis.conditions import misuse, nearest
+from rewardlab.engine.diagnosis.player import Player
+from rewardlab.engine.diagnosis.report import Finding
+from rewardlab.engine.diagnosis.source import Located, Source, span_of
+
+
+class Keys:
+    """Where each literal key of `state` is read and written."""
+
+    def __init__(self, source: Source) -> None:
+        self.reads: dict[str, list[ast.Constant]] = defaultdict(list)
+        self.writes: dict[str, list[ast.Constant]] = defaultdict(list)
+        state = source.parameter["state"]
+        for text, places in source.literals.items():
+            for place in places:
+                match source.parents[place]:
+                    case ast.Subscript(value=ast.Name(id=name), ctx=ast.Store()):
+                        self.writes[text].append(place)
+                    case ast.Subscript(value=ast.Name(id=name)) if name == state:
+                        self.reads[text].append(place)
+                    case ast.Compare(comparators=[ast.Name(id=name)]) if name == state:
+                        self.reads[text].append(place)
+                    case ast.Call(func=ast.Attribute(ast.Name(id=name), "get"), args=[key, *_]):
+                        if name == state and key is place:
+                            self.reads[text].append(place)
+
+
+def lost_state(player: Player) -> Iterator[Finding]:
+    source, kept = player.source, player.tracer.state_keys
+    keys, state = Keys(source), source.parameter["state"]
+    lost: list[Located] = []
+    for key, reads in keys.reads.items():
+        if key in kept or not any(_ran(player, read) for read in reads):
+            continue
+        lost += [write for write in keys.writes[key] if _ran(player, write)]
+        if len(source.literals[key]) == len(reads):
+            real = nearest(key, [name for name in kept if isinstance(name, str)])
+            unread = real and real not in keys.reads
+            yield misuse(
+                [*reads[:1], *(keys.writes[real or ""][:1]), *reads],
+                f"state[{key!r}] is read, but nothing ever sets it.",
+                f"Did you mean {real!r}?" if real else "Set it, or remove the test.",
+                span=span_of(reads[0]),
+                replacement=repr(real) if unread else None,
+            )
+    if lost:
+        returns = [node for node in source.all(ast.Return) if _ran(player, node)]
+        copies = [node for node in source.all(ast.Assign) if _copies(node, state)]
+        yield misuse(
+            [*returns[-1:], *copies[:1], *lost],
+            f"What line {lost[0].lineno} stores is gone at the next step: it isn't in the state "
+            "that is returned.",
+            "Return the dict that you write to.",
+        )
+    for statement in source.entry.body if source.entry else ():
+        if wiped := _wipes(statement, source, keys):
+            yield misuse(
+                [statement],
+                f"This resets {wiped} on every step, so nothing is remembered there.",
+                "Set it only when it is missing, with `state.setdefault`.",
+            )
+            return
+
+
+def _ran(player: Player, node: Located) -> bool:
+    statement = node if isinstance(node, ast.stmt) else player.source.enclosing(node, ast.stmt)
+    return statement is not None and statement.lineno in player.line_counts
+
+
+def _copies(assignment: ast.Assign, state: str) -> bool:
+    return ast.unparse(assignment.value) in (f"dict({state})", f"{state}.copy()", f"{{**{state}}}")
+
+
+def _wipes(statement: ast.stmt, source: Source, keys: Keys) -> str | None:
+    """What this unconditional statement resets before it is read."""
+    state = source.parameter["state"]
+    if not isinstance(statement, ast.Assign) or source.reads(statement.value, "state"):
+        return None
+    uses = (name for name in source.all(ast.Name) if name.id == state)
+    earlier = [name for name in uses if source.entry.lineno < name.lineno < statement.lineno]  # type: ignore[union-attr]
+    match statement.targets[0]:
+        case ast.Name(id=name) if name == state and not earlier:
+            return "`state`" if keys.reads else None
+        case ast.Subscript(value=ast.Name(id=name), slice=ast.Constant(value=str(key))):
+            is_fixed = not any(source.reads(statement.value, p) for p in source.parameter)
+            lines = [read.lineno for read in keys.reads[key]]
+            if name == state and is_fixed and lines and min(lines) > statement.lineno:
+                changes = len(keys.writes[key]) > 1 or isinstance(
+                    statement.value, ast.Call | ast.List
+                )
+                return f"state[{key!r}]" if changes else None
+    return None
+
+
+def kept_between_episodes(player: Player) -> Iterator[Finding]:
+    """A bonus whose guard lives in a global is paid in the first episode and never again."""
+    solution, reward_fn = player.bank.of_kind("solution")[0], player.traced_instance()
+    first, second = (player.ledger_with(solution, reward_fn).totals for _ in range(2))
+    for site, amount in first.items():
+        if amount > 0 and not second.get(site) and player.ledger(solution).totals.get(site):
+            term = player.node(site)
+            guard = next(player.source.guards(term), term)
+            shared = [
+                value
+                for value in player.source.definitions(guard)
+                if not player.source.enclosing(value, ast.stmt) or _outlives_a_call(player, value)
+            ]
+            yield misuse(
+                [guard, *shared[:1], term],
+                f"Line {term.lineno} pays in an environment's first episode and never again: what "
+                "guards it isn't reset between episodes.",
+                "Keep it in `state`, which starts each episode empty, and not in a global.",
+                witness=player.witness(solution),
+            )
+            return
+
+
+def _outlives_a_call(player: Player, value: ast.expr) -> bool:
+    return not player.source.enclosing(value, ast.FunctionDef)
+
+
+def idle_state(player: Player) -> Iterator[Finding]:
+    """Keys that are read only to decide whether to write them again."""
+    source = player.source
+    keys = Keys(source)
+
+    def feeds_itself(read: ast.Constant, key: str) -> bool:
+        statement = source.enclosing(read, ast.stmt)
+        body = (
+            [*statement.body, *statement.orelse] if isinstance(statement, ast.If) else [statement]
+        )
+        return all(
+            s and any(s in source.ancestors(w) for w in keys.writes[key]) for s in body
+        ) and all(isinstance(s, ast.Assign | ast.AugAssign) for s in body)
+
+    idle = [
+        key
+        for key, writes in keys.writes.items()
+        if writes and key in player.tracer.state_keys
+        if len(source.literals[key]) == len(writes) + len(keys.reads[key])
+        if all(feeds_itself(read, key) for read in keys.reads[key])
+    ]
+    if idle:
+        names = ", ".join(f"state[{key!r}]" for key in idle)
+        yield misuse(
+            [max(keys.writes[key], key=lambda write: write.lineno) for key in idle],
+            f"Nothing that is paid depends on {names}.",
+            "Pay for it, or remove it.",
+            fault=False,
+        )

@@ -1,0 +1,59 @@
+"""A number that remembers which terms of the source it was added up from."""
+
+from numbers import Real
+from typing import Any
+
+Parts = dict[int, float]
+TASK = -1
+"""The part that is the task's own reward. Other keys number the terms."""
+
+
+class Paid(float):
+    """Its parts may add up to less than it does. The next term around it claims the rest."""
+
+    __slots__ = ("parts",)
+    parts: Parts
+
+    def __add__(self, other: Any) -> Any:
+        if not isinstance(other, float | Real):
+            return float(self) + other
+        parts = self.parts
+        if type(other) is Paid:
+            parts = parts.copy()
+            for term, amount in other.parts.items():
+                parts[term] = parts.get(term, 0.0) + amount
+        return paid(float(self) + float(other), parts)
+
+    def __mul__(self, other: Any) -> Any:
+        if not isinstance(other, float | Real):
+            return float(self) * other
+        return self._scaled(float(self) * float(other), float(other))
+
+    def __truediv__(self, other: Any) -> Any:
+        if not isinstance(other, float | Real) or not other:
+            return float(self) / other
+        return self._scaled(float(self) / float(other), 1 / float(other))
+
+    def __neg__(self) -> "Paid":
+        return self._scaled(-float(self), -1)
+
+    def __sub__(self, other: Any) -> Any:
+        return self + -1 * other
+
+    def __rsub__(self, other: Any) -> Any:
+        return -self + other
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def became(self, value: float) -> "Paid":
+        """After clipping, rounding or the like, each part keeps its share."""
+        return self._scaled(value, value / float(self) if self else 1)
+
+    def _scaled(self, value: float, factor: float) -> "Paid":
+        return paid(value, {term: amount * factor for term, amount in self.parts.items()})
+
+
+def paid(value: float, parts: Parts) -> Paid:
+    number = Paid(value)
+    number.parts = parts
+    return number

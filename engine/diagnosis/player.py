@@ -1,0 +1,190 @@
+"""Runs a reward over the bank's episodes: plainly for its returns, or traced for the reasons."""
+
+import ast
+import random
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rewardlab.engine.diagnosis.bank import Bank, Episode
+from rewardlab.engine.diagnosis.instrument import instrumented
+from rewardlab.engine.diagnosis.paid import TASK, Paid, Parts, paid
+from rewardlab.engine.diagnosis.report import Witness
+from rewardlab.engine.diagnosis.source import Located, Source, lines_of
+from rewardlab.engine.diagnosis.terms import Terms
+from rewardlab.engine.diagnosis.tracer import Tracer, WatchedInfo
+from rewardlab.engine.outcomes import Failure
+from rewardlab.engine.reward.program import RewardFailed, RewardProgram, failure_of
+from rewardlab.engine.reward.shaper import MAX_REWARD, unpack
+
+RewardFn = Callable[..., Any]
+
+
+class Crashed(RewardFailed):
+    def __init__(self, failure: Failure, episode: Episode) -> None:
+        super().__init__(failure)
+        self.episode = episode
+        """Up to and including the step that failed."""
+
+
+class TracedStep(NamedTuple):
+    shaped: float
+    parts: Parts
+    """By term, without the task's own reward."""
+    lines: list[int]
+    state: dict[Any, Any]
+
+
+@dataclass
+class Ledger:
+    """What each term paid at each step of one episode."""
+
+    steps: list[Parts]
+    totals: Parts
+
+
+class Player:
+    def __init__(self, program: RewardProgram, bank: Bank, heartbeat: Callable[[], None]) -> None:
+        self.bank = bank
+        self.source = Source(program.source)
+        self.terms = Terms(self.source)
+        self.tracer = Tracer(self.source)
+        self.steps_played = 0
+        self.fully_traced = True
+        self.line_counts: Counter[int] = Counter()
+        self._program = program
+        self._traced = program.rewritten(instrumented(self.source, self.terms), self.tracer.hooks())
+        self._heartbeat = heartbeat
+        self._pays: dict[Episode, list[float]] = {}
+        self._ledgers: dict[Episode, Ledger] = {}
+        # Takes the blame for whatever no term accounts for.
+        returns = [*self.source.all(ast.Return), *self.source.tree.body][:1]
+        self._catch_all = self.source.site[returns[0]]
+        random.seed(0)
+        np.random.seed(0)
+
+    def node(self, site: int) -> Located:
+        node: Any = self.source.nodes[site]
+        return node  # type: ignore[no-any-return]
+
+    def pays(self, episode: Episode) -> list[float]:
+        if episode not in self._pays:
+            self._pays[episode] = self.play(episode, self._program.instantiate())
+        return self._pays[episode]
+
+    def total(self, episode: Episode) -> float:
+        return sum(self.pays(episode))
+
+    def discounted(self, episode: Episode, gamma: float) -> float:
+        pays = self.pays(episode)
+        return float(gamma ** np.arange(len(pays)) @ pays)
+
+    def play(self, episode: Episode, reward_fn: RewardFn) -> list[float]:
+        path = self.bank.unroll(episode)
+        pays: list[float] = []
+        state: Any = {}
+        try:
+            for obs, action, reward, terminated, truncated, info in self.bank.arguments(path):
+                result = reward_fn(obs, action, reward, terminated, truncated, info, state)
+                if type(result) is tuple and len(result) == 2:
+                    shaped, state = result
+                    if type(shaped) is float and type(state) is dict and abs(shaped) <= MAX_REWARD:
+                        pays.append(shaped)
+                        continue
+                shaped, state = unpack(result)
+                pays.append(shaped)
+                self._heartbeat()
+        except BaseException as error:
+            if not (failure := failure_of(error)):
+                raise
+            cut = episode._replace(path=tuple(path[: len(pays) + 1]), cycle=())
+            raise Crashed(self._located(failure, cut), cut) from None
+        self._heartbeat()
+        self.steps_played += len(pays)
+        return pays
+
+    def ledger(self, episode: Episode) -> Ledger:
+        if episode not in self._ledgers:
+            self.pays(episode)
+            self._ledgers[episode] = self.ledger_with(episode, self.traced_instance())
+        return self._ledgers[episode]
+
+    def traced_instance(self) -> RewardFn:
+        return self._traced.instantiate()
+
+    def ledger_with(self, episode: Episode, reward_fn: RewardFn) -> Ledger:
+        steps, totals = [], defaultdict[int, float](float)
+        try:
+            for step in self.trace(episode, reward_fn):
+                steps.append(step.parts)
+                for site, amount in step.parts.items():
+                    totals[site] += amount
+        except Exception:  # It ran plainly, so it is random or it notices being traced.
+            self.fully_traced = False
+        return Ledger(steps, dict(totals))
+
+    def trace(self, episode: Episode, reward_fn: RewardFn) -> Iterator[TracedStep]:
+        tracer, lines, ran = self.tracer, self.tracer.lines, []
+        state: dict[Any, Any] = {}
+        tracer.step = 0
+        for obs, action, reward, *flags, info in self.bank.arguments(self.bank.unroll(episode)):
+            tracer.step += 1
+            lines.clear()
+            watched = WatchedInfo(info)
+            watched.tracer = tracer
+            marked = paid(reward, {TASK: reward}) if reward else reward
+            result = reward_fn(obs, action, marked, *flags, watched, state)
+            shaped, state = unpack(result)
+            tracer.state_keys.update(state)
+            ran += lines
+            parts = {}
+            if shaped or type(result[0]) is Paid:
+                number = result[0] if type(result[0]) is Paid else shaped
+                parts = tracer.term(self._catch_all, number).parts.copy()
+                parts.pop(TASK, None)
+            yield TracedStep(shaped, parts, lines, state)
+        self.line_counts.update(ran)
+        self._heartbeat()
+
+    def by_line(self, parts: Parts) -> dict[int, float]:
+        lines: dict[int, float] = defaultdict(float)
+        for site, amount in parts.items():
+            lines[self.node(site).lineno] += amount
+        return {line: round(lines[line], 9) for line in sorted(lines)}
+
+    def blame(self, site: int) -> tuple[int, ...]:
+        """A term's line, then the test that lets it pay, then where it joins the total."""
+        term = user = self.node(site)
+        while isinstance(user, ast.expr) and user.lineno == term.lineno:
+            user = self.terms.used_by.get(user) or self.source.enclosing(term, ast.stmt) or user
+        return lines_of([term, next(self.source.guards(term), None), user])
+
+    def solution(self, level: int) -> Episode | None:
+        return next((each for each in self.bank.of_kind("solution") if each.level == level), None)
+
+    def witness(self, episode: Episode) -> Witness:
+        solution = self.solution(episode.level)
+        return Witness(
+            story=episode.story,
+            script=self.bank.script(episode),
+            total=self.total(episode),
+            solving=self.total(solution) if solution and solution != episode else None,
+            pay=self.by_line(self.ledger(episode).totals),
+        )
+
+    def _located(self, failure: Failure, episode: Episode) -> Failure:
+        """A bad return value has no traceback, so trace the episode to see where it arose."""
+        if failure.line:
+            return failure
+        self.tracer.not_finite = None
+        try:
+            for _ in self.trace(episode, self.traced_instance()):
+                self.tracer.not_finite = None
+        except Exception:
+            site, ran = self.tracer.not_finite, self.tracer.lines
+            line = self.node(site).lineno if site is not None else ran[-1] if ran else None
+            return failure.model_copy(update={"line": line})
+        return failure

@@ -1,0 +1,117 @@
+"""Questions about a reward's syntax tree."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from rewardlab.engine.diagnosis.report import Span
+from rewardlab.engine.reward.static import PARAMETERS
+
+Node = TypeVar("Node", bound=ast.AST)
+Located = ast.expr | ast.stmt
+
+
+class Source:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tree = tree = ast.parse(text)
+        self.nodes = list(ast.walk(tree))
+        self.site = {node: number for number, node in enumerate(self.nodes)}
+        self.parents = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
+        entries = (f for f in tree.body[::-1] if isinstance(f, ast.FunctionDef))
+        self.entry = next((f for f in entries if f.name == "reward_fn"), None)
+        given = [argument.arg for argument in self.entry.args.args] if self.entry else []
+        self.parameter = dict(zip(PARAMETERS, PARAMETERS, strict=True))
+        """What the file calls each parameter of `reward_fn`."""
+        self.parameter.update(zip(PARAMETERS, given, strict=False))
+        self.literals: dict[str, list[ast.Constant]] = defaultdict(list)
+        for constant in self.all(ast.Constant):
+            if isinstance(constant.value, str):
+                self.literals[constant.value].append(constant)
+        self._stores: dict[str, list[ast.Name]] = defaultdict(list)
+        for name in self.all(ast.Name):
+            if isinstance(name.ctx, ast.Store):
+                self._stores[name.id].append(name)
+
+    def all(self, kind: type[Node]) -> list[Node]:
+        return [node for node in self.nodes if isinstance(node, kind)]
+
+    def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
+        while node in self.parents:
+            yield (node := self.parents[node])
+
+    def enclosing(self, node: ast.AST, kind: type[Node]) -> Node | None:
+        return next((outer for outer in self.ancestors(node) if isinstance(outer, kind)), None)
+
+    def bindings(self, name: ast.Name) -> list[ast.Name]:
+        """Where this name is assigned, in the nearest scope that assigns it."""
+        stores = self._stores[name.id]
+        for scope in self.ancestors(name):
+            if isinstance(scope, ast.FunctionDef):
+                inside = [store for store in stores if scope in self.ancestors(store)]
+                if inside or name.id in (argument.arg for argument in scope.args.args):
+                    return inside
+        return [store for store in stores if not self.enclosing(store, ast.FunctionDef)]
+
+    def value_of(self, target: ast.expr) -> ast.expr | None:
+        """What an assignment gives this target."""
+        match self.parents[target]:
+            case ast.Assign(value=value) | ast.AnnAssign(value=value) | ast.AugAssign(value=value):
+                return value
+            case ast.NamedExpr(value=value):
+                return value
+            case ast.Tuple(elts=targets) as group:
+                values = self.value_of(group)
+                if isinstance(values, ast.Tuple) and len(values.elts) == len(targets):
+                    return values.elts[targets.index(target)]
+        return None
+
+    def definitions(self, node: ast.AST, depth: int = 2) -> list[ast.expr]:
+        """The expressions that the names in `node` stand for, and so on to this depth."""
+        names = (name for name in ast.walk(node) if isinstance(name, ast.Name))
+        stores = (store for name in names for store in self.bindings(name))
+        values = [value for store in stores if (value := self.value_of(store))]
+        if depth > 1:
+            values += [deeper for value in values for deeper in self.definitions(value, depth - 1)]
+        return list(dict.fromkeys(values))
+
+    def reads(self, node: ast.AST, parameter: str) -> bool:
+        """Whether `node` depends on a parameter of `reward_fn`, directly or through variables."""
+        parts = (part for value in [node, *self.definitions(node)] for part in ast.walk(value))
+        return any(isinstance(p, ast.Name) and p.id == self.parameter[parameter] for p in parts)
+
+    def guards(self, node: ast.AST) -> Iterator[ast.expr]:
+        """The tests that must hold for `node` to run, innermost first."""
+        for outer in self.ancestors(node):
+            if isinstance(outer, ast.If | ast.IfExp) and node is not outer.test:
+                otherwise = outer.orelse if isinstance(outer, ast.If) else [outer.orelse]
+                if node not in otherwise or not isinstance(node, ast.If):
+                    yield outer.test
+            node = outer
+
+    def number(self, node: ast.AST) -> float | None:
+        """The value of a literal number, or of a name that only ever stands for one."""
+        match node:
+            case ast.Constant(value=int(value) | float(value)):
+                return value
+            case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int(value) | float(value))):
+                return -value
+            case ast.Name() if len(stores := self.bindings(node)) == 1:
+                only = self.value_of(stores[0])
+                if isinstance(only, ast.Constant | ast.UnaryOp):
+                    return self.number(only)
+        return None
+
+    def literal_near(self, text: str, node: Located) -> ast.Constant | None:
+        """Where a string is written: within `node` if it is there."""
+        places = self.literals.get(text, [])
+        return min(places, key=lambda at: node not in self.ancestors(at), default=None)
+
+
+def span_of(node: Located) -> Span:
+    return Span(**{field: getattr(node, field) for field in Span.model_fields})
+
+
+def lines_of(nodes: Iterable[Located | None], most: int = 3) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(node.lineno for node in nodes if node))[:most]

@@ -1,0 +1,168 @@
+"""Receives what an instrumented reward reports, and keeps what the checks need of it."""
+
+import ast
+import operator
+import sys
+import traceback
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from rewardlab.engine.diagnosis.instrument import PREFIX
+from rewardlab.engine.diagnosis.paid import Paid, paid
+from rewardlab.engine.diagnosis.source import Source
+from rewardlab.engine.reward.program import FILENAME
+
+_OPERATORS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.In: lambda left, right: left in right,
+    ast.NotIn: lambda left, right: left not in right,
+    ast.Is: operator.is_,
+    ast.IsNot: operator.is_not,
+}
+_MOST_SAMPLES = 500
+
+
+@dataclass
+class Caught:
+    line: int
+    error: str
+    times: int = 0
+    after_first_step: bool = False
+
+
+class Tracer:
+    """A site is a node's place in `source.nodes`."""
+
+    def __init__(self, source: Source) -> None:
+        self._nodes: list[Any] = source.nodes
+        self._operators = {
+            site: _OPERATORS.get(type(node.ops[0]), operator.eq)
+            for site, node in enumerate(source.nodes)
+            if isinstance(node, ast.Compare)
+        }
+        self.step = 0
+        self.lines: list[int] = []
+        """Those that ran in this call."""
+        self.evaluated: set[int] = set()
+        self.paying: set[int] = set()
+        """Terms that were ever other than zero."""
+        self.not_finite: int | None = None
+        self.outcomes: set[tuple[int, bool]] = set()
+        self.operands: dict[int, dict[Any, tuple[Any, Any]]] = defaultdict(dict)
+        """Samples of what each comparison or lookup was given."""
+        self.tested_texts: dict[int, set[str]] = defaultdict(set)
+        self.cells: dict[int, set[tuple[int, int]]] = defaultdict(set)
+        self.missing_keys: dict[tuple[Any, int], None] = {}
+        self.state_keys: set[Any] = set()
+        self.handlers: dict[int, Caught] = {}
+
+    def hooks(self) -> dict[str, Any]:
+        methods = (self.term, self.carry, self.test, self.compare, self.method, self.cell)
+        named = {method.__name__: method for method in (*methods, self.caught)}
+        return {PREFIX + name: hook for name, hook in (named | {"ran": self.lines.append}).items()}
+
+    def term(self, site: int, value: Any) -> Any:
+        self.evaluated.add(site)
+        kind = type(value)
+        if kind is Paid:
+            rest = float(value) - sum(value.parts.values())
+            if abs(rest) < 1e-12:
+                return value
+            parts = value.parts
+        elif (kind is not float and not isinstance(value, Real | np.bool_)) or not value:
+            return value
+        else:
+            rest, parts = float(value), {}
+        self.paying.add(site)
+        if rest - rest != 0 and self.not_finite is None:
+            self.not_finite = site
+        return paid(float(value), {**parts, site: parts.get(site, 0.0) + rest})
+
+    def carry(self, site: int, function: Any, *arguments: Any) -> Any:
+        """Call a function, and keep the parts of a sum that passes through it."""
+        result = function(*arguments)
+        if type(result) is Paid or not result.__class__.__name__.startswith(("float", "int")):
+            return result
+        if getattr(getattr(function, "__code__", None), "co_filename", None) == FILENAME:
+            return result
+        given = next((argument for argument in arguments if type(argument) is Paid), None)
+        return result if given is None else given.became(float(result))
+
+    def test(self, site: int, value: Any) -> bool:
+        if type(value) is str:
+            self.tested_texts[site].add(value)
+        truth = bool(value)
+        self.outcomes.add((site, truth))
+        return truth
+
+    def compare(self, site: int, left: Any, right: Any) -> Any:
+        result = self._operators[site](left, right)
+        if type(result) is bool or type(result) is np.bool_:
+            self.outcomes.add((site, bool(result)))
+            self._sample(site, left, right)
+        return result
+
+    def method(self, site: int, owner: Any, *arguments: Any) -> Any:
+        if type(owner) is str or (type(owner) is dict and type(arguments[0]) is str):
+            self._sample(site, arguments[0], owner)
+        return getattr(owner, self._nodes[site].func.attr)(*arguments)
+
+    def cell(self, site: int, array: Any, index: tuple[Any, ...]) -> Any:
+        if type(array) is np.ndarray and array.ndim > 1 and type(index[0]) is type(index[1]) is int:
+            if array.shape[0] == array.shape[1] and array.base is not None:
+                self.cells[site].add((index[0] % len(array), index[1] % len(array)))
+        elif not isinstance(self._nodes[site].slice, ast.Tuple):
+            return array[index[0]][index[1]]
+        return array[index]
+
+    def caught(self, site: int) -> None:
+        error = sys.exception()
+        assert error
+        if site not in self.handlers:
+            frames = traceback.walk_tb(error.__traceback__)
+            lines = [line for frame, line in frames if frame.f_code.co_filename == FILENAME]
+            self.handlers[site] = Caught(lines[-1], f"{type(error).__name__}: {error}"[:200])
+        self.handlers[site].times += 1
+        self.handlers[site].after_first_step |= self.step > 1
+
+    def missed(self, key: Any) -> None:
+        frame: Any = sys._getframe()
+        while frame and frame.f_code.co_filename != FILENAME:
+            frame = frame.f_back
+        if frame:
+            self.missing_keys[key, frame.f_lineno] = None
+
+    def _sample(self, site: int, left: Any, right: Any) -> None:
+        # Every distinct text is kept, and one example of any other type.
+        key = (
+            left if type(left) is str else type(left),
+            right if type(right) is str else type(right),
+        )
+        samples = self.operands[site]
+        if key not in samples and len(samples) < _MOST_SAMPLES:
+            samples[key] = (left, right.copy() if type(right) is dict else right)
+
+
+class WatchedInfo(dict[Any, Any]):
+    """An `info` that tells its tracer of every key that is looked for and isn't there."""
+
+    __slots__ = ("tracer",)
+    tracer: Tracer
+
+    def __missing__(self, key: Any) -> Any:
+        self.tracer.missed(key)
+        raise KeyError(key)
+
+    def __contains__(self, key: Any) -> bool:
+        if not (found := super().__contains__(key)):
+            self.tracer.missed(key)
+        return found
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return self[key] if key in self else default

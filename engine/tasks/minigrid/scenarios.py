@@ -1,0 +1,165 @@
+"""MiniGrid episodes that expose a bad reward: solutions, deaths, walks, tours and loops."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from rewardlab.engine.diagnosis.report import Script
+from rewardlab.engine.tasks.interface import Array, Scenario
+from rewardlab.engine.tasks.minigrid import cells as c
+from rewardlab.engine.tasks.minigrid import kernel
+from rewardlab.engine.tasks.minigrid.moves import (
+    Actions,
+    after,
+    cell_ahead,
+    cycles,
+    pose_of,
+    round_trip,
+    routes,
+)
+from rewardlab.engine.tasks.minigrid.planner import solve
+
+SOLVED_LEVELS = 24
+"""Enough to meet every colour."""
+SEARCHED_LEVELS = 3
+WALK_STEPS = 120
+SPOTS_ALONG_A_SOLUTION = 12
+IDLE, SPIN = (c.DONE,), (c.LEFT,) * 4
+_HANDLING = {c.PICK_UP, c.DROP, c.TOGGLE}
+
+
+def scenarios(levels: Array) -> list[Scenario]:
+    found: list[Scenario] = []
+    for number, world in enumerate(levels[:SOLVED_LEVELS]):
+        if solution := solve(world):
+            level = _Level(number, world, tuple(solution))
+            found.append(level.scenario("solution", "solving", level.solution))
+            if number < SEARCHED_LEVELS:
+                found += [*level.slow_solutions(), *level.deaths(), *level.walks()]
+                found += [level.tour(), *level.loops()]
+    return found
+
+
+class _Level:
+    def __init__(self, number: int, world: Array, solution: Actions) -> None:
+        self.number, self.world, self.solution = number, world, solution
+        self.limit = int(world[c.MAX_STEPS])
+        self.random = np.random.default_rng(number)
+        events = kernel.unroll(world, np.array(solution))[4][:-1]
+        # A stage begins with the episode, and after each event on the way to success.
+        self.stages = {0: "from the start"} | {
+            step + 1: f'after "{c.EVENT_TEXT[event]}"'
+            for step, event in enumerate(events.tolist())
+            if event
+        }
+
+    def scenario(self, kind: Any, story: str, actions: Actions, repeat: Actions = ()) -> Scenario:
+        return Scenario(kind, story, Script(level=self.number, actions=actions, repeat=repeat))
+
+    def slow_solutions(self) -> Iterator[Scenario]:
+        delay = min(self.limit // 2, self.limit - len(self.solution))
+        yield self.scenario("slow solution", "waiting, then solving", IDLE * delay + self.solution)
+        wander: Actions = ()
+        while len(wander) < min(delay * 0.8, WALK_STEPS):
+            ways = [route for _, route in routes(after(self.world, wander)) if len(route) <= 4]
+            wander += ways[self.random.integers(len(ways))]
+        if rest := solve(after(self.world, wander)):
+            yield self.scenario("slow solution", "wandering, then solving", wander + tuple(rest))
+
+    def deaths(self) -> Iterator[Scenario]:
+        for pose, route in routes(self.world):
+            if cell_ahead(self.world, pose) & c.TYPE_BITS == c.LAVA:
+                story = f"walking into lava at step {len(route) + 1}"
+                yield self.scenario("death", story, (*route, c.FORWARD))
+
+    def walks(self) -> Iterator[Scenario]:
+        for step in sorted({*self.stages, len(self.solution) - 1})[self.number % 2 :: 2]:
+            walk = self.random.choice([c.FORWARD, *range(len(c.ACTIONS))], WALK_STEPS).tolist()
+            story = f"acting at random {self._stage_at(step)}"
+            yield self.scenario("walk", story, self.solution[:step] + tuple(walk))
+
+    def tour(self) -> Scenario:
+        """All the progress but the last, then every cell that time allows."""
+        actions = self.solution[: max(self.stages)]
+        path = kernel.unroll(self.world, np.array(actions, np.int64))[0]
+        visited = {pose_of(world)[:2] for world in [self.world, *path]}
+        while len(actions) < self.limit:
+            ways = routes(after(self.world, actions))
+            pose, route = next((way for way in ways if way[0][:2] not in visited), (None, ()))
+            if not pose:
+                break
+            visited.add(pose[:2])
+            actions += route
+        return self.scenario("tour", "visiting every cell, never finishing", actions[: self.limit])
+
+    def loops(self) -> Iterator[Scenario]:
+        last = len(self.solution) - 1
+        for prefix, thorough in self._spots().items():
+            world = after(self.world, prefix)
+            short = cycles(world)
+            handling = [cycle for cycle in short if len(cycle) > 1 and _HANDLING & set(cycle)]
+            trips = self._trips(world, far=thorough)
+            if thorough:
+                chosen = [cycle for cycle in short if not _HANDLING & set(cycle[1:])]
+                chosen += handling[:3] + trips
+            else:
+                chosen = [IDLE, SPIN, *handling[:1], *trips]
+            stalls = []
+            if self.number == 0 and prefix == self.solution[: len(prefix)]:
+                if len(prefix) in (0, last):
+                    stalls = [IDLE, SPIN, *trips[:1]]
+                if len(prefix) in self.stages:
+                    stalls += [IDLE, *handling[:1]]
+            for cycle in dict.fromkeys(chosen):
+                story = f"{_tell(cycle)} {self._place(prefix, world)}"
+                yield self.scenario("stall" if cycle in stalls else "loop", story, prefix, cycle)
+
+    def _spots(self) -> dict[Actions, bool]:
+        """How to reach each place to loop from, and whether to try every loop there."""
+        last = len(self.solution) - 1
+        along = np.linspace(0, last, SPOTS_ALONG_A_SOLUTION).astype(int).tolist()
+        spots = {self.solution[:step]: True for step in (*self.stages, last)}
+        for step in along:
+            spots.setdefault(self.solution[:step], False)
+        for step in self.stages:
+            prefix = self.solution[:step]
+            world = after(self.world, prefix)
+            ways = list(routes(world))
+            facing = {cell_ahead(world, pose): route for pose, route in reversed(ways)}
+            for cell, route in facing.items():
+                if cell != c.EMPTY:
+                    spots.setdefault(prefix + route, self.number == 0 and cell != c.GREY_WALL)
+            spots.setdefault(prefix + ways[-1][1], False)
+        return {prefix: each for prefix, each in spots.items() if len(prefix) < self.limit * 0.75}
+
+    def _trips(self, world: Array, far: bool) -> list[Actions]:
+        """To the nearest other cell and back, then to farther ones."""
+        here = pose_of(world)[:2]
+        ways = [route for pose, route in routes(world) if pose[:2] != here and len(route) <= 8]
+        ways = [route for route in ways if route[-1] == c.FORWARD]
+        straight = [route for route in ways if set(route) == {c.FORWARD}]
+        chosen = ways[:1] + (straight[1:3] + ways[-1:] if far else [])
+        return [round_trip(world, route) for route in dict.fromkeys(chosen)]
+
+    def _stage_at(self, step: int) -> str:
+        return self.stages[max(start for start in self.stages if start <= step)]
+
+    def _place(self, prefix: Actions, world: Array) -> str:
+        pairs = enumerate(zip(prefix, self.solution, strict=False))
+        shared = next((step for step, (one, other) in pairs if one != other), len(prefix))
+        if len(prefix) in self.stages and shared == len(prefix):
+            return self._stage_at(shared)
+        kind = cell_ahead(world, pose_of(world)) & c.TYPE_BITS
+        where = f"at {pose_of(world)[:2]}" if kind == c.EMPTY else f"facing the {c.TYPES[kind]}"
+        return f"{where} {self._stage_at(shared)}".removesuffix(" from the start")
+
+
+def _tell(cycle: Actions) -> str:
+    if cycle == IDLE:
+        return "doing nothing"
+    if len(cycle) == 4 and len(set(cycle)) == 1:
+        return "spinning"
+    if len(cycle) > 1 and c.FORWARD in cycle:
+        return "pacing back and forth"
+    return ", ".join(c.ACTIONS[action] for action in cycle) + ", repeated"
