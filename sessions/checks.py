@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from rewardlab.engine.diagnosis.report import Finding
+from rewardlab.engine.diagnosis.report import Finding, any_fault
 from rewardlab.engine.events import FindingDismissed, RevisionChecked
 from rewardlab.engine.inspector import Inspector
 from rewardlab.engine.outcomes import Revision
@@ -56,8 +56,7 @@ class Checks:
         }
 
     def holds_back(self, revision: Revision) -> bool:
-        findings = self.evidence(revision)["findings"]
-        return any(finding.severity == "fault" for finding in findings)
+        return any_fault(self.evidence(revision)["findings"])
 
     def _checks_of(self, revision: int) -> list[Check]:
         state = self._state.revisions[revision]

@@ -11,7 +11,14 @@ from rewardlab.engine.diagnosis.instrument import is_traced
 from rewardlab.engine.diagnosis.misuse import find_misuse
 from rewardlab.engine.diagnosis.player import Crashed, Player
 from rewardlab.engine.diagnosis.ranking import find_perverse, find_weak
-from rewardlab.engine.diagnosis.report import Coverage, Finding, Report, Witness, failure_report
+from rewardlab.engine.diagnosis.report import (
+    Coverage,
+    Finding,
+    Report,
+    Witness,
+    any_fault,
+    failure_report,
+)
 
 ORDINARY = ("solution", "slow solution", "death", "walk", "tour")
 _WORST_FIRST = ("invalid", "crash", "api_misuse", "perverse", "flooding", "farmable", "weak")
@@ -24,10 +31,14 @@ def check(player: Player, gamma: float) -> Report:
         for episode in [*bank.of_kind(*ORDINARY), *stalls[:1]]:
             player.ledger(episode)
         exploits = find_exploits(player, gamma)
-        exploited = any(finding.severity == "fault" for finding in exploits)
-        findings = [*exploits, *find_perverse(player, gamma, exploited), *find_misuse(player)]
+        exploited = any_fault(exploits)
+        findings = [
+            *exploits,
+            *find_perverse(player, gamma, exploited),
+            *find_misuse(player, exploited),
+        ]
         # Dead code pays little too, and has its own finding.
-        if not any(finding.severity == "fault" for finding in findings):
+        if not any_fault(findings):
             findings += find_weak(player)
         examples = {
             "solving": bank.of_kind("solution")[0],
@@ -72,7 +83,7 @@ def _report(
     if not player.fully_traced:
         tried += " The reward acted differently when traced, so its interface wasn't checked."
     return Report(
-        findings=tuple(dict((f.model_dump_json(), f) for f in findings).values()),
+        findings=tuple(findings),
         coverage=Coverage(summary=tried, conclusive=player.fully_traced),
         examples={name: player.witness(each) for name, each in examples.items() if each},
         pay={line: round(fmean(pay.get(line, 0) for pay in pays), 9) for line in paying},

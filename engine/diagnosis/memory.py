@@ -4,7 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rewardlab.engine.diagnosis.conditions import misuse, nearest
+from rewardlab.engine.diagnosis.advice import misuse, nearest
 from rewardlab.engine.diagnosis.player import Player
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.source import Located, Source, span_of
@@ -29,6 +29,9 @@ class Keys:
                     case ast.Call(func=ast.Attribute(ast.Name(id=name), "get"), args=[key, *_]):
                         if name == state and key is place:
                             self.reads[text].append(place)
+                    case ast.Call(func=ast.Attribute(_, "setdefault"), args=[key, *_]):
+                        if key is place:
+                            self.writes[text].append(place)
 
 
 def lost_state(player: Player) -> Iterator[Finding]:
@@ -39,7 +42,7 @@ def lost_state(player: Player) -> Iterator[Finding]:
         if key in kept or not any(_ran(player, read) for read in reads):
             continue
         lost += [write for write in keys.writes[key] if _ran(player, write)]
-        if len(source.literals[key]) == len(reads):
+        if len(source.literals[key]) == len(reads) and key not in _keywords(source):
             real = nearest(key, [name for name in kept if isinstance(name, str)])
             unread = real and real not in keys.reads
             yield misuse(
@@ -49,6 +52,8 @@ def lost_state(player: Player) -> Iterator[Finding]:
                 span=span_of(reads[0]),
                 replacement=repr(real) if unread else None,
             )
+    if not kept:  # Then it doesn't matter how the keys are written.
+        lost += [store for store in _stores_into(source, state) if _ran(player, store)]
     if lost:
         returns = [node for node in source.all(ast.Return) if _ran(player, node)]
         copies = [node for node in source.all(ast.Assign) if _copies(node, state)]
@@ -68,6 +73,20 @@ def lost_state(player: Player) -> Iterator[Finding]:
             return
 
 
+def _keywords(source: Source) -> set[str | None]:
+    return {keyword.arg for keyword in source.all(ast.keyword)}
+
+
+def _stores_into(source: Source, state: str) -> Iterator[ast.expr]:
+    for node in source.nodes:
+        match node:
+            case (
+                ast.Subscript(value=ast.Name(id=name), ctx=ast.Store())
+                | ast.Attribute(value=ast.Name(id=name), attr="setdefault" | "update")
+            ) if name == state:
+                yield node
+
+
 def _ran(player: Player, node: Located) -> bool:
     statement = node if isinstance(node, ast.stmt) else player.source.enclosing(node, ast.stmt)
     return statement is not None and statement.lineno in player.line_counts
@@ -82,8 +101,9 @@ def _wipes(statement: ast.stmt, source: Source, keys: Keys) -> str | None:
     state = source.parameter["state"]
     if not isinstance(statement, ast.Assign) or source.reads(statement.value, "state"):
         return None
+    entry = source.entry
     uses = (name for name in source.all(ast.Name) if name.id == state)
-    earlier = [name for name in uses if source.entry.lineno < name.lineno < statement.lineno]  # type: ignore[union-attr]
+    earlier = [name for name in uses if entry and entry.lineno < name.lineno < statement.lineno]
     match statement.targets[0]:
         case ast.Name(id=name) if name == state and not earlier:
             return "`state`" if keys.reads else None
@@ -106,11 +126,8 @@ def kept_between_episodes(player: Player) -> Iterator[Finding]:
         if amount > 0 and not second.get(site) and player.ledger(solution).totals.get(site):
             term = player.node(site)
             guard = next(player.source.guards(term), term)
-            shared = [
-                value
-                for value in player.source.definitions(guard)
-                if not player.source.enclosing(value, ast.stmt) or _outlives_a_call(player, value)
-            ]
+            values = player.source.definitions(guard)
+            shared = [each for each in values if not player.source.enclosing(each, ast.FunctionDef)]
             yield misuse(
                 [guard, *shared[:1], term],
                 f"Line {term.lineno} pays in an environment's first episode and never again: what "
@@ -121,10 +138,6 @@ def kept_between_episodes(player: Player) -> Iterator[Finding]:
             return
 
 
-def _outlives_a_call(player: Player, value: ast.expr) -> bool:
-    return not player.source.enclosing(value, ast.FunctionDef)
-
-
 def idle_state(player: Player) -> Iterator[Finding]:
     """Keys that are read only to decide whether to write them again."""
     source = player.source
@@ -132,18 +145,16 @@ def idle_state(player: Player) -> Iterator[Finding]:
 
     def feeds_itself(read: ast.Constant, key: str) -> bool:
         statement = source.enclosing(read, ast.stmt)
-        body = (
-            [*statement.body, *statement.orelse] if isinstance(statement, ast.If) else [statement]
-        )
-        return all(
-            s and any(s in source.ancestors(w) for w in keys.writes[key]) for s in body
-        ) and all(isinstance(s, ast.Assign | ast.AugAssign) for s in body)
+        body = statement.body + statement.orelse if isinstance(statement, ast.If) else [statement]
+        setting = {source.enclosing(write, ast.stmt) for write in keys.writes[key]}
+        return set(body) <= setting
 
     idle = [
         key
         for key, writes in keys.writes.items()
         if writes and key in player.tracer.state_keys
         if len(source.literals[key]) == len(writes) + len(keys.reads[key])
+        if all(isinstance(source.parents[write], ast.Subscript) for write in writes)
         if all(feeds_itself(read, key) for read in keys.reads[key])
     ]
     if idle:

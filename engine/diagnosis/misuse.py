@@ -3,42 +3,43 @@
 import ast
 from collections.abc import Iterator
 
-from rewardlab.engine.diagnosis import conditions, memory
-from rewardlab.engine.diagnosis.conditions import misuse
+from rewardlab.engine.diagnosis import conditions, inputs, memory, strings
+from rewardlab.engine.diagnosis.advice import misuse
 from rewardlab.engine.diagnosis.exploits import trial_episodes
 from rewardlab.engine.diagnosis.instrument import is_tested
 from rewardlab.engine.diagnosis.player import Player
-from rewardlab.engine.diagnosis.report import Finding
+from rewardlab.engine.diagnosis.report import Finding, any_fault
 
 
-def find_misuse(player: Player) -> list[Finding]:
-    causes = _causes(player)
-    if not any(finding.severity == "fault" for finding in causes) and _dead_bonuses(player):
+def find_misuse(player: Player, exploited: bool) -> list[Finding]:
+    causes = _causes(player, exploited)
+    if not any_fault(causes) and _dead_bonuses(player):
         # "Never" needs more than the usual sample.
         for episode in [*player.bank.of_kind("stall"), *dict(trial_episodes(player))]:
             if _dead_bonuses(player):
                 player.ledger(episode)
-        causes = _causes(player)
-    if not any(finding.severity == "fault" for finding in causes):
+        causes = _causes(player, exploited)
+    # A known cause says more than the dead line that it leads to.
+    if not any_fault(causes):
         causes += [_never_paid(player, term, causes) for term in _dead_bonuses(player)]
     return [*causes, *memory.idle_state(player)] if player.fully_traced else []
 
 
-def _causes(player: Player) -> list[Finding]:
-    found = list(conditions.missing_keys(player))
+def _causes(player: Player, exploited: bool) -> list[Finding]:
+    found = list(inputs.missing_keys(player))
     if not found:  # A missing key is often what an `except` swallows.
         found += _swallowed(player)
     for check in (
-        conditions.unmatched_strings,
+        inputs.wrong_cells,
+        inputs.wrong_channels,
+        strings.unmatched_strings,
         conditions.impossible_comparisons,
         conditions.texts_taken_for_flags,
-        conditions.wrong_cells,
         memory.lost_state,
         memory.kept_between_episodes,
-        _paid_for_nothing,
     ):
         found += check(player)
-    return found
+    return found if exploited else [*found, *_paid_for_nothing(player)]
 
 
 def _swallowed(player: Player) -> Iterator[Finding]:
@@ -46,23 +47,18 @@ def _swallowed(player: Player) -> Iterator[Finding]:
     for site, caught in player.tracer.handlers.items():
         handler = source.nodes[site]
         assert isinstance(handler, ast.ExceptHandler)
-        attempt = source.parents[handler]
         always = caught.times >= player.line_counts[caught.line]
         broad = handler.type is None or "Exception" in ast.unparse(handler.type)
         # Catching the miss of a first look-up, and storing a start, is ordinary Python.
-        recovers = any(
-            isinstance(getattr(n, "ctx", None), ast.Store) and not isinstance(n, ast.Name)
-            for n in ast.walk(handler)
-        )
+        slots = (part for part in ast.walk(handler) if isinstance(part, ast.Subscript))
+        recovers = any(isinstance(slot.ctx, ast.Store) for slot in slots)
         if caught.after_first_step and (always or (broad and not recovers)):
-            finding = misuse(
-                [],
-                f"Line {caught.line} raises {caught.error}, and the `except` on line "
-                f"{handler.lineno} hides it.",
+            yield misuse(
+                [caught.line, handler.lineno],
+                f"The `except` on line {handler.lineno} hides an error on line {caught.line}: "
+                f"{caught.error}",
                 "Mend that line, and remove the `try`.",
             )
-            assert isinstance(attempt, ast.stmt)
-            yield finding.model_copy(update={"lines": (caught.line, handler.lineno)})
 
 
 def _paid_for_nothing(player: Player) -> Iterator[Finding]:
@@ -99,36 +95,40 @@ def _is_a_fallback(player: Player, term: ast.expr) -> bool:
 
 
 def _never_paid(player: Player, term: ast.expr, notes: list[Finding]) -> Finding:
-    source, outcomes = player.source, player.tracer.outcomes
-    if source.site[term] in player.tracer.evaluated:
+    source, tracer = player.source, player.tracer
+    if source.site[term] in tracer.evaluated:
         inputs = sorted(source.definitions(term), key=lambda value: -value.lineno)
         return misuse(
             [term, *(value for value in inputs if source.reads(value, "state")), *inputs],
             f"Line {term.lineno} runs, but its bonus is zero in every episode tried.",
             "Check the values that go into it, and the order in which they are updated.",
         )
-    reached = (
-        g
-        for g in source.guards(term)
-        if any((source.site[n], t) in outcomes for n in ast.walk(g) for t in (True, False))
+    guard = next((test for test in source.guards(term) if _parts_met(player, test)), term)
+    parts = _parts_met(player, guard)
+    fixed = [part for part in parts if not tracer.varies(source.site[part])]
+    cause = "its conditions never hold together"
+    if fixed:
+        truth = (source.site[fixed[-1]], True) in tracer.outcomes
+        cause = f"`{ast.unparse(fixed[-1])}` is {'always' if truth else 'never'} true"
+        if earlier := parts[: parts.index(fixed[-1])]:
+            cause += f" by the time that `{ast.unparse(earlier[-1])}` lets it be tested"
+    values = source.definitions(guard, depth=1)
+    constants = [value for value in values if isinstance(value, ast.Constant)]
+    absent = any(
+        guard.lineno in each.lines and strings.ABSENT_HERE in each.message for each in notes
     )
-    guard = next(reached, term)
-    never = [
-        part
-        for part in ast.walk(guard)
-        if isinstance(part, ast.expr) and is_tested(part, source)
-        if ((source.site[part], True) in outcomes) != ((source.site[part], False) in outcomes)
-    ]
-    cause = (
-        f"`{ast.unparse(never[0])}` always comes out the same"
-        if never
-        else "its conditions never hold together"
-    )
-    explained = any(guard.lineno in note.lines and "on this task" in note.message for note in notes)
     return misuse(
-        [guard, term, *source.definitions(never[0] if never else guard, depth=1)],
+        [guard, term, *constants, *source.definitions((fixed or [guard])[-1], depth=1)],
         f"The bonus on line {term.lineno} is never paid, not even on a solution: {cause}.",
-        "Watch a solution to see what `action` and `info` hold at that moment.",
-        fault=not explained,
+        "Watch a solution to see what `action`, `info` and `state` hold at that moment.",
+        fault=not absent,
         witness=player.witness(player.bank.of_kind("solution")[0]),
     )
+
+
+def _parts_met(player: Player, test: ast.expr) -> list[ast.expr]:
+    """The parts of a test that were ever evaluated, from left to right."""
+    source, met = player.source, {site for site, _ in player.tracer.outcomes}
+    parts = (part for part in ast.walk(test) if isinstance(part, ast.expr))
+    tested = (part for part in parts if is_tested(part, source) and source.site[part] in met)
+    return sorted(tested, key=lambda part: (part.lineno, part.col_offset))

@@ -1,7 +1,7 @@
 """A number that remembers which terms of the source it was added up from."""
 
 from numbers import Real
-from typing import Any
+from typing import Any, ClassVar
 
 Parts = dict[int, float]
 TASK = -1
@@ -11,8 +11,16 @@ TASK = -1
 class Paid(float):
     """Its parts may add up to less than it does. The next term around it claims the rest."""
 
-    __slots__ = ("parts",)
-    parts: Parts
+    __slots__ = ("_call", "_parts")
+    _call: int
+    _parts: Parts
+    calls: ClassVar[list[int]] = [0]
+    """How many calls have been traced. A list, as changing a class attribute slows the class."""
+
+    @property
+    def parts(self) -> Parts:
+        """An amount kept from an earlier step is paid by whichever term uses it now."""
+        return self._parts if self._call == self.calls[0] else {}
 
     def __add__(self, other: Any) -> Any:
         if not isinstance(other, float | Real):
@@ -55,5 +63,5 @@ class Paid(float):
 
 def paid(value: float, parts: Parts) -> Paid:
     number = Paid(value)
-    number.parts = parts
+    number._call, number._parts = Paid.calls[0], parts
     return number

@@ -5,6 +5,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -132,6 +133,7 @@ class Player:
         tracer.step = 0
         for obs, action, reward, *flags, info in self.bank.arguments(self.bank.unroll(episode)):
             tracer.step += 1
+            Paid.calls[0] += 1
             lines.clear()
             watched = WatchedInfo(info)
             watched.tracer = tracer
@@ -154,6 +156,14 @@ class Player:
         for site, amount in parts.items():
             lines[self.node(site).lineno] += amount
         return {line: round(lines[line], 9) for line in sorted(lines)}
+
+    @cached_property
+    def scale(self) -> float:
+        """About what success is worth to this reward, which may have rescaled the task's."""
+        solution = self.bank.of_kind("solution")[0]
+        last, steps = self.pays(solution)[-1], self.ledger(solution).steps
+        worth = max(last, last - sum(steps[-1].values()) if steps else 0)
+        return worth if worth > 0.05 * self.bank.task.reward_scale else self.bank.task.reward_scale
 
     def blame(self, site: int) -> tuple[int, ...]:
         """A term's line, then the test that lets it pay, then where it joins the total."""

@@ -17,8 +17,9 @@ NEGLIGIBLE_ANYWHERE = 0.05
 
 def find_perverse(player: Player, gamma: float, exploited: bool) -> list[Finding]:
     """The first only, as one inverted ranking brings others with it."""
-    found = [_dropped_task_reward(player), _failure_is_paid(player), _dying_wins(player, gamma)]
+    found = [_dropped_task_reward(player), _dying_wins(player, gamma)]
     if not exploited:
+        found.insert(1, _failure_is_paid(player))
         found += [_failure_wins(player), _progress_costs(player), _delay_wins(player)]
     return [finding for finding in found if finding][:1]
 
@@ -63,7 +64,7 @@ def _where_the_total_is_set(player: Player, ran: list[int]) -> tuple[int, ...]:
 def _failure_is_paid(player: Player) -> Finding | None:
     for episode in player.bank.of_kind("death", "stall"):
         *earlier, last = player.pays(episode)
-        if last - max([0, *earlier[-3:]]) > LARGE * player.bank.task.reward_scale:
+        if last - max([0, *earlier[-3:]]) > LARGE * player.scale:
             ending = "dying" if episode.kind == "death" else "running out of time"
             parts = player.ledger(episode).steps[-1]
             return _perverse(
@@ -93,7 +94,7 @@ def _dying_wins(player: Player, gamma: float) -> Finding | None:
 
 
 def _failure_wins(player: Player) -> Finding | None:
-    margin = NOTICEABLE * player.bank.task.reward_scale
+    margin = NOTICEABLE * player.scale
     for failure in sorted(player.bank.of_kind("stall", "walk"), key=player.total, reverse=True):
         solution = player.solution(failure.level)
         complete = len(player.pays(failure)) == player.bank.task.max_steps
@@ -113,10 +114,7 @@ def _progress_costs(player: Player) -> Finding | None:
     steps = len(solution.path) - 1
     waiting = still._replace(path=still.cycle * steps, cycle=())
     walking = solution._replace(path=solution.path[:-1], story="solving, up to its last step")
-    if (
-        min(player.total(waiting), 0) - player.total(walking)
-        > LARGE * player.bank.task.reward_scale
-    ):
+    if min(player.total(waiting), 0) - player.total(walking) > LARGE * player.scale:
         return _outranks(player, waiting, walking, "Standing still", "the way to success")
     return None
 
@@ -166,7 +164,7 @@ def _perverse(
 
 
 def find_weak(player: Player) -> list[Finding]:
-    bank, scale = player.bank, player.bank.task.reward_scale
+    bank, scale = player.bank, max(player.scale, player.bank.task.reward_scale)
     solutions = bank.of_kind("solution")
 
     def bonuses(episode: Episode) -> float:
@@ -184,20 +182,21 @@ def find_weak(player: Player) -> list[Finding]:
     has_real_penalty = any(sum(parts.values()) < -NOTICEABLE * scale for parts in steps)
     totals = player.ledger(max(solutions, key=bonuses)).totals
     terms = [player.node(site) for site in sorted(totals, key=lambda site: -totals[site])]
+    source, scalings = player.source, player.terms.scalings
     amounts = [
         value
-        for value in player.source.definitions(terms[0], depth=3)
-        for constant in ast.walk(value)
-        if 0 < abs(player.source.number(constant) or 0) < NEGLIGIBLE_ON_A_SOLUTION
+        for node in (*scalings, terms[0])
+        for value in source.definitions(node, depth=3)
+        if any(0 < abs(source.number(n) or 0) < NEGLIGIBLE_ON_A_SOLUTION for n in ast.walk(value))
     ]
     return [
         Finding(
             kind="weak",
             severity="note" if has_real_penalty else "fault",
-            lines=lines_of([*player.terms.scalings, *amounts[:1], *terms]),
+            lines=lines_of([*scalings[:1], *amounts[:1], *terms]),
             message=f"The bonuses add up to {earned:.2g} over a whole solution, beside a task "
-            f"reward of about {scale:g}. The learner won't notice them.",
-            fix=f"Scale them up, to about {0.1 * scale:g} to {0.3 * scale:g} for each milestone.",
+            f"reward of about {scale:.2g}. The learner won't notice them.",
+            fix=f"Scale them up, to about {0.1 * scale:.2g} to {0.3 * scale:.2g} for each milestone.",
             witness=player.witness(solutions[0]),
         )
     ]

@@ -1,5 +1,6 @@
 """What the checker says about a reward."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import Field
@@ -90,6 +91,10 @@ class Report(Frozen):
         """Each distinct episode that can be watched."""
         witnesses = [*(finding.witness for finding in self.findings), *self.examples.values()]
         return list(dict.fromkeys(witness.script for witness in witnesses if witness))
+
+
+def any_fault(findings: Iterable[Finding]) -> bool:
+    return any(finding.severity == "fault" for finding in findings)
 
 
 def failure_report(failure: Failure, witness: Witness | None = None) -> Report:

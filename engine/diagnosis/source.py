@@ -103,15 +103,20 @@ class Source:
                     return self.number(only)
         return None
 
-    def literal_near(self, text: str, node: Located) -> ast.Constant | None:
+    def literal_near(self, text: str, node: Located) -> ast.Constant:
         """Where a string is written: within `node` if it is there."""
-        places = self.literals.get(text, [])
-        return min(places, key=lambda at: node not in self.ancestors(at), default=None)
+        return min(self.literals[text], key=lambda at: node not in self.ancestors(at))
+
+    def strings_in(self, node: ast.AST) -> set[str]:
+        values = (part.value for part in ast.walk(node) if isinstance(part, ast.Constant))
+        return {value for value in values if isinstance(value, str)}
 
 
 def span_of(node: Located) -> Span:
     return Span(**{field: getattr(node, field) for field in Span.model_fields})
 
 
-def lines_of(nodes: Iterable[Located | None], most: int = 3) -> tuple[int, ...]:
-    return tuple(dict.fromkeys(node.lineno for node in nodes if node))[:most]
+def lines_of(places: Iterable[Located | int | None]) -> tuple[int, ...]:
+    """The first three: more would no longer point anywhere."""
+    lines = (place if isinstance(place, int) else place.lineno for place in places if place)
+    return tuple(dict.fromkeys(lines))[:3]

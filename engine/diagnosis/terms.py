@@ -14,7 +14,7 @@ class Terms:
         self.used_by: dict[ast.expr, ast.expr | None] = {}
         """Every expression whose value flows into the reward, and the one that it flows into."""
         self.scalings: list[ast.stmt | ast.expr] = []
-        """Where a sum of terms is multiplied or divided."""
+        """Where a sum of terms is multiplied, divided, clipped or the like."""
         self._followed: set[tuple[ast.AST, int | None]] = set()
         called = Counter(_called_name(call) for call in source.all(ast.Call))
         # A helper with several callers is better blamed where it is called.
@@ -93,6 +93,7 @@ class Terms:
             if name in _SUMMING and name[:5] != "float":
                 self._follow_items(argument, user)
             elif name in _SUMMING or self._is_total(argument):
+                self.scalings += [] if name in _SUMMING else [call]
                 self._follow(argument, user)
 
     def _holds_several_terms(self, helper: ast.FunctionDef) -> bool:

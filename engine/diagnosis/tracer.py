@@ -58,7 +58,9 @@ class Tracer:
         """Samples of what each comparison or lookup was given."""
         self.tested_texts: dict[int, set[str]] = defaultdict(set)
         self.cells: dict[int, set[tuple[int, int]]] = defaultdict(set)
-        self.missing_keys: dict[tuple[Any, int], None] = {}
+        self.missing_keys: dict[str, int] = {}
+        self.attributes: dict[str, int] = {}
+        """Keys of `info` that were looked for as attributes, and on which line."""
         self.state_keys: set[Any] = set()
         self.handlers: dict[int, Caught] = {}
 
@@ -67,12 +69,17 @@ class Tracer:
         named = {method.__name__: method for method in (*methods, self.caught)}
         return {PREFIX + name: hook for name, hook in (named | {"ran": self.lines.append}).items()}
 
+    def varies(self, site: int) -> bool:
+        return (site, True) in self.outcomes and (site, False) in self.outcomes
+
     def term(self, site: int, value: Any) -> Any:
         self.evaluated.add(site)
         kind = type(value)
         if kind is Paid:
             rest = float(value) - sum(value.parts.values())
             if abs(rest) < 1e-12:
+                if value:
+                    self.paying.add(site)
                 return value
             parts = value.parts
         elif (kind is not float and not isinstance(value, Real | np.bool_)) or not value:
@@ -136,7 +143,7 @@ class Tracer:
         while frame and frame.f_code.co_filename != FILENAME:
             frame = frame.f_back
         if frame:
-            self.missing_keys[key, frame.f_lineno] = None
+            self.missing_keys.setdefault(str(key), frame.f_lineno)
 
     def _sample(self, site: int, left: Any, right: Any) -> None:
         # Every distinct text is kept, and one example of any other type.
@@ -166,3 +173,8 @@ class WatchedInfo(dict[Any, Any]):
 
     def get(self, key: Any, default: Any = None) -> Any:
         return self[key] if key in self else default
+
+    def __getattr__(self, name: str) -> Any:
+        if name in self.keys():
+            self.tracer.attributes[name] = sys._getframe(1).f_lineno
+        raise AttributeError(f"'dict' object has no attribute {name!r}")

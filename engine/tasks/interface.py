@@ -55,6 +55,8 @@ class Vocabulary(Frozen):
     actions: tuple[str, ...]
     texts: dict[str, tuple[str, ...]]
     """Every value of each text field of `info`, on any task of the family."""
+    channels: tuple[tuple[str, int], ...]
+    """What each place on the last axis of `obs` holds, and its largest value."""
     landmarks: tuple[tuple[int, int, str], ...]
     """The places in `obs` that a reward has reason to single out, and what each is."""
 

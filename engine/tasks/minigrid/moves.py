@@ -72,3 +72,22 @@ def cycles(world: Array) -> list[Actions]:
 
     extend([world], ())
     return sorted(found, key=len)
+
+
+def errands(world: Array) -> list[Actions]:
+    """Longer cycles that move a thing or pass a door, where this world allows them."""
+    about, turns = (c.LEFT, c.LEFT), ((c.LEFT, c.RIGHT), (c.RIGHT, c.LEFT))
+    shuttles = [(turn, c.DROP, c.PICK_UP, back, c.DROP, c.PICK_UP) for turn, back in turns]
+    shuttles.append((*about, c.DROP, c.PICK_UP, *about, c.DROP, c.PICK_UP))
+    fetch = (c.DROP, *about, c.FORWARD, *about, c.FORWARD, c.PICK_UP)
+    passage = (c.FORWARD, c.FORWARD, *about, c.TOGGLE, c.TOGGLE) * 2
+    # Each also works from the state with the thing on the floor.
+    candidates = [each for held in (*shuttles, fetch) for each in (held, (c.PICK_UP, *held[:-1]))]
+    found = []
+    for actions in (*candidates, passage):
+        worlds, _, terminated, _, events = kernel.unroll(world, np.array(actions))
+        worlds[-1, c.STEPS] = world[c.STEPS]
+        handled = np.count_nonzero(events) == sum(action >= c.PICK_UP for action in actions)
+        if handled and (worlds[-1] == world).all() and not terminated.any():
+            found.append(actions)
+    return found[:1] + found[1:][-1:]

@@ -14,6 +14,7 @@ from rewardlab.engine.tasks.minigrid.moves import (
     after,
     cell_ahead,
     cycles,
+    errands,
     pose_of,
     round_trip,
     routes,
@@ -102,7 +103,7 @@ class _Level:
             trips = self._trips(world, far=thorough)
             if thorough:
                 chosen = [cycle for cycle in short if not _HANDLING & set(cycle[1:])]
-                chosen += handling[:3] + trips
+                chosen += handling[:3] + errands(world) + trips
             else:
                 chosen = [IDLE, SPIN, *handling[:1], *trips]
             stalls = []
@@ -160,6 +161,10 @@ def _tell(cycle: Actions) -> str:
         return "doing nothing"
     if len(cycle) == 4 and len(set(cycle)) == 1:
         return "spinning"
+    if len(cycle) > 4 and c.DROP in cycle:
+        return "carrying something to and fro"
+    if len(cycle) > 4 and c.TOGGLE in cycle:
+        return "going through a door and back, shutting it each time"
     if len(cycle) > 1 and c.FORWARD in cycle:
         return "pacing back and forth"
     return ", ".join(c.ACTIONS[action] for action in cycle) + ", repeated"
