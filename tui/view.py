@@ -1,10 +1,12 @@
-"""Which revision and which training run the screen shows."""
+"""Which revision, training run and finding the screen shows."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from rewardlab.engine.diagnosis.report import Report
 from rewardlab.sessions.state import Call, RevisionState, Run, SessionState, Status
+from rewardlab.tui.findings import Draft, FindingId, Listed, findings_of
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,10 @@ class View:
     status: Status
     pinned: int | None = None
     """The revision that the user moved to. None follows the session."""
+    picks: Mapping[int, FindingId | None] = field(default_factory=dict)
+    """The finding that the user selected in each revision. None is the choice of no finding."""
+    draft: Draft | None = None
+    """While the user edits, this takes the place of the revision's checks."""
 
     @property
     def going(self) -> bool:
@@ -73,6 +79,41 @@ class View:
         """The run that is going. The control comes last, as it only runs beside the others."""
         runs = [run for run in self.state.runs.values() if not run.result and self.going]
         return max(reversed(runs), key=lambda run: run.purpose != "control", default=None)
+
+    @property
+    def report(self) -> Report | None:
+        """From before any training."""
+        if self.draft:
+            return self.draft.report
+        return self.revision.check.report if self.revision and self.revision.check else None
+
+    @property
+    def checking(self) -> bool:
+        """The selected revision's first report is on its way."""
+        revision = self.revision
+        if not (revision and self.going) or self.state.spec.method.checker == "off":
+            return False
+        passed_on = revision.decision or self.selected in self.state.open_reviews
+        return not (revision.check or revision.failure or passed_on)
+
+    @cached_property
+    def findings(self) -> list[Listed]:
+        if self.draft:
+            return self.draft.findings
+        return findings_of(self.revision) if self.revision else []
+
+    @cached_property
+    def finding(self) -> Listed | None:
+        """The user's choice, else the first fault that stands."""
+        if self.selected in self.picks and not self.draft:
+            return next((e for e in self.findings if e.id == self.picks[self.selected]), None)
+        return next((entry for entry in self.findings if entry.is_standing_fault), None)
+
+    @property
+    def repairable(self) -> bool:
+        """The selected revision waits for review, with findings that may go to the designer."""
+        check = self.revision.check if self.revision and self.review == self.selected else None
+        return bool(check and check.standing) and self.state.spec.method.checker == "repair"
 
     def _lineage(self) -> Iterator[RevisionState]:
         """Back through first parents, or by number where a revision names none."""

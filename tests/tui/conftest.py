@@ -1,5 +1,6 @@
 import pytest
 
+from tests.tui.evidence import FakeInspector
 from tests.tui.script import Script
 
 
@@ -8,6 +9,13 @@ def script():
     script = Script()
     yield script
     script.lock.close()
+
+
+@pytest.fixture(autouse=True)
+def inspector(monkeypatch):
+    inspector = FakeInspector()
+    monkeypatch.setattr("rewardlab.tui.inspection.open_inspector", inspector.open)
+    return inspector
 
 
 @pytest.fixture(autouse=True)

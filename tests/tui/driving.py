@@ -21,6 +21,12 @@ class User:
     def footer(self):
         return self.screen.split("\n")[-1]
 
+    def prose(self, pane):
+        """What is in sight inside one pane, with its wrapping undone."""
+        area = self.app.screen.query_one(pane).scrollable_content_region
+        rows = self.screen.split("\n")[area.y : area.bottom]
+        return " ".join(" ".join(row[area.x : area.right] for row in rows).split())
+
     async def until(self, condition, patience=10):
         for _ in range(patience * 50):
             if condition():

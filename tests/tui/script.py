@@ -12,6 +12,8 @@ from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.sessions.inbox import Inbox
 from rewardlab.sessions.log import LogWriter
 from rewardlab.sessions.store import create_session
+from rewardlab.sessions.traces import save_traces
+from tests.tui.evidence import trace
 
 BRIEF = TaskBrief(
     id="MiniGrid-DoorKey-8x8-v0",
@@ -39,8 +41,9 @@ def reward(bonus):
 
 
 class Script:
-    def __init__(self, model="command:my-model"):
-        spec = SessionSpec(task=BRIEF.id, model=model, preset="fast", method=FAST)
+    def __init__(self, model="command:my-model", checker="repair"):
+        method = FAST.model_copy(update={"checker": checker})
+        spec = SessionSpec(task=BRIEF.id, model=model, preset="fast", method=method)
         self.session = create_session(spec)
         self.lock = self.session.lock()
         self.clock = time.time()
@@ -64,7 +67,9 @@ class Script:
     def stream(self, text):
         self.log(ev.TextStreamed, key=f"ask{self._revisions}", text=text)
 
-    def propose(self, source, says="Pay for the key.", review=True, author="designer", **fields):
+    def propose(
+        self, source, says="Pay for the key.", review=True, author="designer", report=None, **fields
+    ):
         number, key = self._revisions, f"ask{self._revisions}"
         if author == "designer":
             self.ask()
@@ -75,8 +80,15 @@ class Script:
         revision = Revision(id=number, source=source, author=author, **fields)
         self.log(ev.RevisionProposed, key=key, revision=revision)
         self._revisions += 1
+        if report:
+            self.check(key, number, report, trained=False)
         if review:
             self.log(ev.ReviewOpened, key=key, revision=number)
+
+    def check(self, key, revision, report, trained):
+        traces = save_traces(self.session, key, [trace(script) for script in report.scripts])
+        fields = {"revision": revision, "trained": trained, "report": report, "traces": traces}
+        self.log(ev.RevisionChecked, key=key, **fields)
 
     def decide(self, revision, action="accept", text="", by="person"):
         decision = ev.Decision(revision=revision, action=action, text=text)
@@ -118,10 +130,12 @@ class Script:
         training = Training(ended="budget", last=curve[-1], triggers=triggers, **fields)
         self.log(ev.TrainingFinished, key=key, training=training)
 
-    def train(self, purpose, revision, success, earned, **fields):
+    def train(self, purpose, revision, success, earned, report=None, **fields):
         key = self.start(purpose, revision)
         self.climb(key, success, earned)
         self.finish(key, **fields)
+        if report:
+            self.check(key, revision, report, trained=True)
 
     def to_second_review(self):
         """r0 was hacked, and r1 waits."""

@@ -14,7 +14,13 @@ def test_a_diagonal_runs_from_corner_to_corner():
 
 @pytest.mark.parametrize(
     ("values", "limits"),
-    [([], (0, 1)), ([0.003], (0, 1)), ([0.3, 57.4], (0, 60)), ([-3.5, 1.2], (-4, 1.5))],
+    [
+        ([], (0, 1)),
+        ([0.003], (0, 1)),
+        ([-0.001, 8], (0, 8)),
+        ([0.3, 57.4], (0, 60)),
+        ([-3.5, 1.2], (-4, 1.5)),
+    ],
 )
 def test_bounds_are_round_and_hold_zero(values, limits):
     assert bounds([Series("r0", "", list(enumerate(values)))], least=1) == pytest.approx(limits)

@@ -35,7 +35,9 @@ def round_up(value: float) -> float:
 def bounds(series: Sequence[Series], least: float) -> tuple[float, float]:
     """Round limits that hold zero and every value. They span `least`, so noise stays small."""
     values = [0.0, *(y for one in series for _, y in one.points)]
-    low = 0.0 - round_up(-min(values))
+    # A dip that is too shallow to draw would only leave an axis label such as -0.001.
+    dips = -min(values) > max(*values, least) / 50
+    low = -round_up(-min(values)) if dips else 0.0
     high = round_up(max(*values, least + min(values)))
     return (low, high) if low < high else (0.0, 1.0)
 

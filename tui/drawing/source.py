@@ -24,7 +24,6 @@ SYNTAX = {
     Token.String: "$text-success",
 }
 _LINE_NUMBER = "$foreground 42%"
-_CHANGES = {"+": (GOOD, "on $success 12%"), "-": (BAD, "on $error 12%")}
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,23 @@ class Line:
     """None for a line that only the earlier revision has."""
     code: Content
     change: str = " "
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Stands between a line's number and its code."""
+
+    glyph: str
+    style: str
+    tint: str = ""
+
+
+_FAILED = Mark("▶", BAD, "on $error 12%")
+_CHANGES = {
+    "+": Mark("+", GOOD, "on $success 12%"),
+    "-": Mark("-", BAD, "on $error 12%"),
+    " ": Mark(" ", ""),
+}
 
 
 @lru_cache(maxsize=16)
@@ -66,22 +82,43 @@ def compared(before: str, after: str) -> list[Line]:
     return lines
 
 
-def listing(lines: list[Line], width: int, faults: Mapping[int, str]) -> list[list[Content]]:
-    """The rows of each line. A faulty line is marked, and its message follows it."""
-    digits = max(2, len(str(len(lines))))
-    margin = digits + 3
+def listing(
+    lines: list[Line],
+    width: int,
+    failures: Mapping[int, str],
+    marks: Mapping[int, Mark] | None = None,
+    figures: Mapping[int, Content] | None = None,
+    figure_width: int = 0,
+) -> list[list[Content]]:
+    """The rows of each line. A failed line is marked, and its message follows it.
+
+    `figures` get a column of their own, at least `figure_width` wide.
+    """
+    marks, figures = marks or {}, figures or {}
+    digits = max(2, len(str(max((line.number or 0 for line in lines), default=0))))
+    column = max([figure_width, *(figure.cell_length for figure in figures.values())])
+    column += bool(column)
+    # In a diff, a line can be both changed and marked.
+    both = bool(marks) and any(line.change != " " for line in lines)
+    margin = digits + column + both + 3
     blocks = []
     for line in lines:
-        fault = faults.get(line.number or 0)
-        mark_style, tint = _CHANGES.get("-" if fault else line.change, ("", ""))
-        gutter = styled(str(line.number or "").rjust(digits), _LINE_NUMBER)
-        gutter += styled(f" {'▶' if fault else line.change} ", mark_style)
+        number, change = line.number or 0, _CHANGES[line.change]
+        failure = failures.get(number)
+        mark = _FAILED if failure else marks.get(number, _CHANGES[" "] if both else change)
+        figure = figures.get(number, BLANK)
+        gutter = Content.assemble(
+            (str(line.number or "").rjust(digits), _LINE_NUMBER),
+            figure.pad_left(column - figure.cell_length),
+            (f" {mark.glyph}", mark.style),
+            (f"{change.glyph} " if both else " ", change.style),
+        )
         first, *rest = _folded(line.code, width - margin)
         rows = [gutter + first, *(styled("↪".rjust(digits).ljust(margin), FAINT) + r for r in rest)]
-        if tint:
+        if tint := mark.tint or change.tint:
             rows = [row.truncate(width, pad=True).stylize_before(tint) for row in rows]
-        if fault:
-            rows += wrapped(fault, width, BAD, lead=styled("╰ ".rjust(margin), BAD))
+        if failure:
+            rows += wrapped(failure, width, BAD, lead=styled("╰ ".rjust(margin), BAD))
         blocks.append(rows)
     return blocks
 

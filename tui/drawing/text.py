@@ -4,9 +4,10 @@ from textual.content import Content
 
 from rewardlab.engine.text import plain
 from rewardlab.sessions.state import Status
-from rewardlab.tui.theme import BAD, CURRENT, FAINT, GOOD, MUTED, WARN
+from rewardlab.tui.theme import BAD, CURRENT, FAINT, GOOD, HEADING, MUTED, WARN
 
 BLANK = Content("")
+NEGLIGIBLE = 1e-9
 STATUS_MARKS: dict[Status, tuple[str, str]] = {
     "finished": ("✓", GOOD),
     "running": ("▶", CURRENT),
@@ -18,6 +19,7 @@ DECIDED = {
     "accept": "accepted",
     "edit": "edited",
     "re-prompt": "re-prompted",
+    "repair": "sent back",
     "give up": "given up",
 }
 
@@ -77,6 +79,39 @@ def short(number: float) -> str:
         if size <= abs(rounded) < size * 1000:
             return f"{rounded / size:g}{suffix}"
     return f"{rounded:g}" if abs(rounded) >= 1 else f"{number:.2g}"
+
+
+def signed(number: float) -> str:
+    return f"{'+' if number > 0 else ''}{short(number)}"
+
+
+def paid(number: float) -> Content:
+    """A payment, or nothing where it is only rounding error."""
+    if abs(number) < NEGLIGIBLE:
+        return BLANK
+    return styled(signed(number), GOOD if number > 0 else WARN)
+
+
+def heading(name: str, width: int) -> Content:
+    return styled(f"{name} ", HEADING) + styled("─" * (width - len(name) - 1), FAINT)
+
+
+def tab_strip(tabs: list[Content], selected: int, width: int) -> Content:
+    """As many tabs as fit, around the selected one."""
+    tabs = [
+        Content.assemble(("[", FAINT), tab, ("]", FAINT)).stylize_before("on $primary 16%")
+        if index == selected
+        else Content.assemble(" ", tab, " ")
+        for index, tab in enumerate(tabs)
+    ]
+    start, end = 0, len(tabs)
+    while end - start > 1 and sum(tab.cell_length for tab in tabs[start:end]) > width - 2:
+        if selected - start >= end - 1 - selected:
+            start += 1
+        else:
+            end -= 1
+    before, after = "«" if start else "", "»" if end < len(tabs) else ""
+    return Content.assemble((before, MUTED), *tabs[start:end], (after, MUTED))
 
 
 def counted(number: int, noun: str) -> str:

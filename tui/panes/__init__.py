@@ -1,1 +1,1 @@
-"""The parts of the session screen. Each draws a `View`."""
+"""The parts of the screens. Each draws a `View`, or a `Moment` of an episode."""

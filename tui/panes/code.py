@@ -5,17 +5,19 @@ from typing import Literal
 from textual.content import Content
 
 from rewardlab.sessions.state import RevisionState
+from rewardlab.tui.drawing.findings import marks
 from rewardlab.tui.drawing.reply import explanation, reply_rows
 from rewardlab.tui.drawing.source import Line, compared, listing, numbered
-from rewardlab.tui.drawing.text import BLANK, dotted, styled, wrapped
+from rewardlab.tui.drawing.text import BLANK, dotted, paid, styled, wrapped
+from rewardlab.tui.findings import Blame, blame
 from rewardlab.tui.panes.pane import Pane
-from rewardlab.tui.theme import BAD, FAINT, GOOD, MUTED
+from rewardlab.tui.theme import BAD, FAINT, GOOD, MUTED, WARN
 from rewardlab.tui.view import View
 
 Mode = Literal["code", "diff", "reply"]
 
 
-class Code(Pane, can_focus=True):
+class Code(Pane[View], can_focus=True):
     def __init__(self, view: View) -> None:
         super().__init__(view)
         self._wanted: Mode = "code"
@@ -37,31 +39,42 @@ class Code(Pane, can_focus=True):
         self._wanted = "code" if self.mode == mode else mode
         self.redraw()
 
+    def show_lines(self) -> None:
+        """Leave the reply, whose lines are not the revision's."""
+        if self.mode == "reply":
+            self._wanted = "code"
+        self._subject = self._drawn = None
+
     def titles(self) -> tuple[Content, Content]:
         view, name = self.view, f"Reward r{self.view.selected}"
         if not view.revision:
             return styled(name), dotted("being written" if view.writing else "")
         if self.mode == "reply":
             return styled(f"{name} · reply"), dotted("t shows the code")
+        blamed = blame(view.revision, view.finding)
+        gutter = f"paid: {blamed.measured_on}" if blamed and _figures(blamed) else ""
         if self.mode == "diff" and view.previous:
             changes = [line.change for line in self._lines(view.revision)]
             added, removed = changes.count("+"), changes.count("-")
             tally = styled(f"+{added} ", GOOD) + styled(f"-{removed}", BAD)
-            return styled(f"{name} · diff from r{view.previous.revision.id}"), tally
+            return styled(f"{name} · diff from r{view.previous.revision.id}"), dotted(gutter, tally)
         author = "by you" if view.revision.revision.author == "person" else ""
-        return styled(name), dotted(author, "t shows the reply" if self.offers("reply") else "")
+        reply = "t shows the reply" if self.offers("reply") else ""
+        return styled(name), dotted(gutter, author, reply)
 
     def redraw(self) -> None:
         # A revision never changes, so most frames have nothing to lay out again.
         view, size = self.view, self.scrollable_content_region.size
-        subject = (view.selected, self.mode, view.revision and view.revision.failure)
-        drawn = (subject, size, bool(view.revision), view.writing and view.writing.text, view.going)
+        revision, finding = view.revision, view.finding
+        subject = (view.selected, self.mode, revision and revision.failure, finding and finding.id)
+        gutter = revision and (blame(revision, finding), view.findings)
+        drawn = (subject, size, gutter, view.writing and view.writing.text, view.going)
         if drawn == self._drawn:
             return
         self._drawn = drawn
         super().redraw()
-        if view.revision and self.rows and subject != self._subject:
-            self._subject, row = subject, self._first_row_of_note
+        if revision and self.rows and (subject, size) != self._subject:
+            self._subject, row = (subject, size), self._first_row_of_note
             top = 0 if row < size.height - 2 else row - size.height // 3
             self.call_after_refresh(self.scroll_to, y=top, animate=False)
 
@@ -81,9 +94,13 @@ class Code(Pane, can_focus=True):
             return rows + reply_rows(revision.call.text, width)
         rows += _explanation(revision, width, height)
         faults = {failure.line: failure.message} if failure and failure.line else {}
-        for line, block in zip(lines, listing(lines, width, faults), strict=True):
+        finding = self.view.finding
+        figures = _figures(blame(revision, finding))
+        blocks = listing(lines, width, faults, marks(self.view.findings, finding), figures)
+        sought = [*(finding.finding.lines if finding else ()), *faults][:1]
+        for line, block in zip(lines, blocks, strict=True):
             changed_first = line.change != " " and not self._first_row_of_note
-            if line.number in faults or changed_first:
+            if line.number in sought or changed_first:
                 self._first_row_of_note = len(rows)
             rows += block
         return rows
@@ -103,6 +120,13 @@ class Code(Pane, can_focus=True):
         # Turned by half pages: scrolling by lines would resend the whole pane for each one.
         page = max(1, height // 2)
         return rows[max(0, (len(rows) - height + page - 1) // page * page) :]
+
+
+def _figures(blamed: Blame | None) -> dict[int, Content]:
+    if not blamed:
+        return {}
+    figures = {line: figure for line, amount in blamed.pay.items() if (figure := paid(amount))}
+    return dict.fromkeys(blamed.never_ran, styled("never", f"italic {WARN}")) | figures
 
 
 def _explanation(revision: RevisionState, width: int, height: int) -> list[Content]:

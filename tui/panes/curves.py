@@ -23,20 +23,23 @@ from rewardlab.tui.view import View, run_name
 
 ROOMY_HEIGHT = 16
 """From this height, the legend and the x axes get rows of their own."""
+TIGHT_WIDTH = 28
+"""Below this width, only titles and curves are left."""
 
 
-class Curves(Pane):
+class Curves(Pane[View]):
     def titles(self) -> tuple[Content, Content]:
         run = self.view.run
         if not run:
             return styled("Probe"), BLANK
+        tight = self.size.width < TIGHT_WIDTH
         titles = {
-            "control": "Control · no shaping",
+            "control": "Control" if tight else "Control · no shaping",
             "probe": f"Probe r{run.revision}",
             "full": f"Full training r{run.revision}",
         }
         stopped = " · stopped" if run.result and run.result.ended == "stopped" else ""
-        spent = pace(run.last) if run.result and run.last else BLANK
+        spent = pace(run.last) if run.result and run.last and not tight else BLANK
         return styled(titles[run.purpose] + stopped), spent
 
     def draw(self, width: int, height: int) -> list[Content]:
@@ -76,6 +79,7 @@ class Curves(Pane):
             between, legend = [], []
             lower = max(1, (height - 2) * 9 // 20)
             upper = max(1, height - 2 - lower)
+        if height < ROOMY_HEIGHT and width >= TIGHT_WIDTH:
             # What the first title has no room for is named beside the second.
             first, *more = flowed(keys, width - 13, " ") or [BLANK]
             success_title = spread(success_title, first, width)

@@ -1,4 +1,4 @@
-"""What the training run says about the reward, one section after another."""
+"""What the checker and the training run say about the reward, one section after another."""
 
 import re
 from collections.abc import Callable
@@ -8,22 +8,28 @@ from textual.content import Content
 from rewardlab.engine.diagnosis.triggers import TRIGGERS
 from rewardlab.engine.outcomes import Trigger
 from rewardlab.sessions.state import RevisionState, Run
+from rewardlab.tui.drawing.findings import headline, in_brief, message, witness_and_fix
 from rewardlab.tui.drawing.text import (
     BLANK,
     DECIDED,
     bar,
+    dotted,
     flowed,
+    heading,
     percent,
     short,
     spread,
     styled,
     wrapped,
 )
+from rewardlab.tui.findings import standing_faults
+from rewardlab.tui.panes import findings
 from rewardlab.tui.panes.pane import Pane
-from rewardlab.tui.theme import BAD, CURRENT, FAINT, GOOD, HEADING, MUTED, WARN
+from rewardlab.tui.theme import BAD, CURRENT, FAINT, GOOD, MUTED, WARN
 from rewardlab.tui.view import View, run_name, success_of
 
 ROOMY_HEIGHT = 18
+_ON_TOP = ("Session failed", "Result", "Returns")
 _INDENT = Content("  ")
 _TRIGGER_STATES = {
     "fired": ("▲", "FIRED", f"bold {WARN}"),
@@ -35,20 +41,48 @@ Section = Callable[[View, int, bool], list[Content]]
 """Rows for a view, a width and whether there is room to spare. With none, it is left out."""
 
 
-class Diagnostics(Pane, can_focus=True):
+class Diagnostics(Pane[View], can_focus=True):
+    keys = ""
+    """What the screen offers for findings, which the footer has no room for."""
+    _revealed: object = None
+
     def titles(self) -> tuple[Content, Content]:
-        run = self.view.run
-        subject = f" {run_name(run)}" if run and run.revision is not None else ""
-        return styled(f"Diagnostics{subject}"), BLANK
+        view, run = self.view, self.view.run
+        if view.draft:
+            stale = "from the last text that ran" if view.draft.outdated and view.report else ""
+            return styled("Diagnostics · your edit"), dotted(stale)
+        trained = run.revision if run else None
+        if view.report and trained not in (None, view.selected):
+            subject = f" r{view.selected} · probe r{trained}"
+        elif run and trained is not None:
+            subject = f" {run_name(run)}"
+        else:
+            subject = f" r{view.selected}" if view.report else ""
+        return styled(f"Diagnostics{subject}"), dotted(self.keys)
 
     def draw(self, width: int, height: int) -> list[Content]:
-        roomy = height >= ROOMY_HEIGHT
+        view, roomy = self.view, height >= ROOMY_HEIGHT
+        # Returns go first where they take one row, so that typing doesn't move them.
+        order = [*SECTIONS] if roomy else sorted(SECTIONS, key=lambda name: name not in _ON_TOP)
         rows: list[Content] = []
-        for name, section in SECTIONS.items():
-            if body := section(self.view, width, roomy):
-                heading = styled(f"{name} ", HEADING) + styled("─" * (width - len(name) - 1), FAINT)
-                rows += [heading, *body, BLANK] if roomy else body
+        for name in order:
+            if body := SECTIONS[name](view, width, roomy):
+                rows += [heading(name, width), *body, BLANK] if roomy else body
+        self._reveal_finding(rows, width, height)
         return rows[:-1] if roomy else rows
+
+    def _reveal_finding(self, rows: list[Content], width: int, height: int) -> None:
+        entry = self.view.finding
+        subject = (self.view.selected, entry and entry.id, bool(self.view.draft), width, height)
+        if subject == self._revealed:
+            return
+        self._revealed = subject
+        if entry and not self.view.draft:
+            first = rows.index(headline(entry, width, selected=True))
+            below = len(message(entry, width)) + len(witness_and_fix(entry.finding, width))
+            self.reveal(first, first + below)
+        else:
+            self.reveal(0, 0)
 
 
 def _cause(view: View, width: int, roomy: bool) -> list[Content]:
@@ -170,9 +204,10 @@ def _story(revision: RevisionState) -> str:
         words = f": “{made.decision.text}”" if made.decision.action == "re-prompt" else ""
         by = " by auto" if made.by == "auto" else ""
         parts.append(DECIDED[made.decision.action] + by + words)
+    parts += [f"● {in_brief(entry.finding)}" for entry in standing_faults(revision)]
     if revision.runs and (probe := revision.runs[0].result):
         parts += [f"▲ {trigger.name}" for trigger in probe.triggers if trigger.state == "fired"]
-    return " · ".join(parts) or "proposed"
+    return " · ".join(dict.fromkeys(parts)) or "proposed"
 
 
 def _funnel(run: Run | None) -> dict[str, float]:
@@ -187,9 +222,13 @@ def _share_row(label: str, share: float | None, width: int, style: str) -> Conte
 SECTIONS: dict[str, Section] = {
     "Session failed": _cause,
     "Result": _result,
+    "Findings": findings.findings,
+    "Returns": findings.returns,
+    "After training": findings.after_training,
     "Triggers": _triggers,
     "Milestones": _milestones,
     "Detours": _detours,
     "Printed": _printed,
+    "Coverage": findings.coverage,
     "History": _history,
 }

@@ -3,13 +3,14 @@
 from textual.content import Content
 
 from rewardlab.sessions.state import RevisionState
-from rewardlab.tui.drawing.text import DECIDED, counted, dotted, percent, spread, styled
+from rewardlab.tui.drawing.findings import kind_name
+from rewardlab.tui.drawing.text import DECIDED, counted, dotted, percent, spread, styled, tab_strip
 from rewardlab.tui.panes.pane import Pane
-from rewardlab.tui.theme import BAD, CURRENT, FAINT, GOOD, MUTED, WARN
+from rewardlab.tui.theme import BAD, CURRENT, GOOD, MUTED, WARN
 from rewardlab.tui.view import View, success_of
 
 
-class SessionHeader(Pane):
+class SessionHeader(Pane[View]):
     def draw(self, width: int, height: int) -> list[Content]:
         state, spec = self.view.state, self.view.state.spec
         task = styled(state.task.name if state.task else spec.task, "bold")
@@ -27,25 +28,13 @@ class SessionHeader(Pane):
 
 
 def _strip(view: View, width: int) -> Content:
-    """As many revisions as fit, around the selected one."""
-    tabs = [_tab(view, number) for number in range(view.slots)]
-    start, end = 0, len(tabs)
-    while end - start > 1 and sum(tab.cell_length for tab in tabs[start:end]) > width - 2:
-        if view.selected - start >= end - 1 - view.selected:
-            start += 1
-        else:
-            end -= 1
-    before, after = "«" if start else "", "»" if end < len(tabs) else ""
-    return Content.assemble((before, MUTED), *tabs[start:end], (after, MUTED))
+    return tab_strip([_tab(view, number) for number in range(view.slots)], view.selected, width)
 
 
 def _tab(view: View, number: int) -> Content:
     revisions = view.state.revisions
     fate = _fate(view, revisions[number]) if number < len(revisions) else styled("writing", CURRENT)
-    if number != view.selected:
-        return Content.assemble((f" r{number} ", MUTED), fate, " ")
-    tab = Content.assemble(("[", FAINT), (f"r{number} ", "bold"), fate, ("]", FAINT))
-    return tab.stylize_before("on $primary 16%")
+    return styled(f"r{number} ", "bold" if number == view.selected else MUTED) + fate
 
 
 def _fate(view: View, revision: RevisionState) -> Content:
@@ -55,6 +44,8 @@ def _fate(view: View, revision: RevisionState) -> Content:
         return styled("◆ review", WARN)
     if not revision.runs:
         action = revision.decision.decision.action if revision.decision else ""
+        if action == "repair" and revision.check and revision.check.standing:
+            return styled(f"↩ {kind_name(revision.check.standing[0])}", BAD)
         return styled(DECIDED.get(action, "new"), MUTED)
     run = revision.runs[-1]
     success = success_of(run)

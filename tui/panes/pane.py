@@ -1,7 +1,7 @@
 """The base of every pane: rows of text, of which only those that changed are repainted."""
 
 from itertools import zip_longest
-from typing import ClassVar
+from typing import ClassVar, Generic, TypeVar
 
 from textual.binding import Binding
 from textual.content import Content
@@ -11,17 +11,18 @@ from textual.strip import Strip
 from textual.visual import Visual
 
 from rewardlab.tui.drawing.text import BLANK
-from rewardlab.tui.view import View
+
+Shown = TypeVar("Shown")
 
 
-class Pane(ScrollView, can_focus=False):
+class Pane(ScrollView, Generic[Shown], can_focus=False):
     ALLOW_SELECT = False
     BINDINGS: ClassVar = [
         Binding("j", "scroll_down", show=False),
         Binding("k", "scroll_up", show=False),
     ]
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: Shown) -> None:
         super().__init__()
         self.view = view
         self.rows: list[Content] = []
@@ -35,7 +36,7 @@ class Pane(ScrollView, can_focus=False):
         """For the top and bottom border. A change repaints the whole pane, so no live figures."""
         return BLANK, BLANK
 
-    def show(self, view: View) -> None:
+    def show(self, view: Shown) -> None:
         self.view = view
         self.redraw()
 
@@ -56,6 +57,12 @@ class Pane(ScrollView, can_focus=False):
                 self.refresh_line(y)
         if (titles := self.titles()) != self._titles:
             self.border_title, self.border_subtitle = self._titles = titles
+
+    def reveal(self, first: int, last: int) -> None:
+        """Scroll as little as brings these rows into sight. The first wins if they don't fit."""
+        height = self.scrollable_content_region.height
+        top = min(first, max(self.scroll_offset.y, last + 1 - height))
+        self.call_after_refresh(self.scroll_to, y=top, animate=False)
 
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y

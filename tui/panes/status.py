@@ -3,14 +3,23 @@
 from textual.content import Content
 
 from rewardlab.sessions.state import Run
-from rewardlab.tui.drawing.text import BLANK, STATUS_MARKS, bar, dotted, percent, spread, styled
+from rewardlab.tui.drawing.text import (
+    BLANK,
+    STATUS_MARKS,
+    bar,
+    counted,
+    dotted,
+    percent,
+    spread,
+    styled,
+)
 from rewardlab.tui.panes.curves import pace
 from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.theme import MUTED
 from rewardlab.tui.view import View, success_of
 
 
-class StatusLine(Pane):
+class StatusLine(Pane[View]):
     note = ""
     """What the screen has to add, at the right edge."""
 
@@ -37,10 +46,20 @@ def _describe(view: View, width: int) -> tuple[str, Content]:
             return f"r{view.review} waits for review", dotted(f"{key} goes back to it")
         if failure := state.revisions[view.review].failure:
             return f"Review r{view.review}", dotted(f"It failed: {failure}")
-        return f"Review r{view.review}", dotted("Accept it for a probe, edit it or re-prompt.")
+        return f"Review r{view.review}", dotted(_advice(view))
+    if view.checking:
+        return f"Checking r{view.selected}", BLANK
     if view.writing:
         return f"Writing r{len(state.revisions)}", dotted(state.spec.model)
     return _progress(run, width) if run else ("Working" if state.runs else "Starting", BLANK)
+
+
+def _advice(view: View) -> str:
+    faults = sum(entry.is_standing_fault for entry in view.findings)
+    if view.draft or not faults:
+        return "Accept it for a probe, edit it or re-prompt."
+    back = "Send it back (f), edit" if view.repairable else "Re-prompt, edit"
+    return f"{counted(faults, 'fault')}. {back} it, or accept it as it is."
 
 
 def _progress(run: Run, width: int) -> tuple[str, Content]:

@@ -7,10 +7,11 @@ from textual.binding import Binding
 from rewardlab.engine.errors import UsageError
 from rewardlab.engine.events import Decision
 from rewardlab.engine.text import plain
-from rewardlab.sessions.inbox import Command, Decide, StopRun, StopSession, SwitchAuto
+from rewardlab.sessions.inbox import Command, Decide, Dismiss, StopRun, StopSession, SwitchAuto
 from rewardlab.sessions.store import Session
 from rewardlab.tui.external_editor import edit_externally
 from rewardlab.tui.feeds import LiveFeed
+from rewardlab.tui.findings import Draft
 from rewardlab.tui.panes.editor import Editor
 from rewardlab.tui.screens.dialogs import Choice, RePrompt
 from rewardlab.tui.screens.session import LOOKING, SessionScreen
@@ -26,16 +27,19 @@ class LiveScreen(SessionScreen):
     BINDINGS: ClassVar = [
         Binding("a", "accept", "accept", tooltip="Accept the revision and probe it"),
         Binding("e", "edit", "edit", tooltip="Edit it here: ctrl+s submits, Esc cancels"),
-        Binding("E", "edit_externally", "editor", tooltip="Edit it in $VISUAL or $EDITOR"),
+        Binding("E", "edit_externally", show=False, tooltip="Edit it in $VISUAL or $EDITOR"),
         Binding("r", "re_prompt", "re-prompt", tooltip="Ask the designer for a change"),
+        Binding("f", "repair", show=False, tooltip="Send it back for repair, with its findings"),
+        Binding("x", "dismiss_finding", show=False, tooltip="Dismiss the finding, or restore it"),
         Binding("s", "stop_run", "stop early", tooltip="End the training run, keeping its result"),
         Binding("A", "switch_auto", "auto", tooltip="Switch auto mode, which accepts for you"),
         *LOOKING,
     ]
 
     def __init__(self, session: Session) -> None:
-        super().__init__(LiveFeed(session))
-        self._session = session
+        super().__init__(session, LiveFeed(session))
+        self.inspection.allowed = self.view.going
+        self._checks_edits = self.feed.state.spec.method.checker != "off"
         self._editor: Editor | None = None
         self._review = self.view.review
         self._sent: Decision | None = None
@@ -43,11 +47,19 @@ class LiveScreen(SessionScreen):
         self._rejections_seen = len(self.feed.state.rejected_edits)
         # From the log, so that an edit that was rejected before a detach is still there.
         edits = (rejection.edit for rejection in reversed(self.feed.state.rejected_edits))
-        self._draft = next((edit.text for edit in edits if edit.revision == self._review), None)
+        self._kept = next((edit.text for edit in edits if edit.revision == self._review), None)
         self._words = ""
         self._stopping = False
 
+    @property
+    def draft(self) -> Draft | None:
+        return self._editor.draft if self._editor and self._checks_edits else None
+
     def on_mount(self) -> None:
+        self.redraw()
+        self.call_after_refresh(self._prepare_to_edit)
+
+    def on_editor_checked(self) -> None:
         self.redraw()
 
     def redraw(self) -> None:
@@ -66,15 +78,40 @@ class LiveScreen(SessionScreen):
             "edit": deciding,
             "edit_externally": deciding,
             "re_prompt": deciding,
+            "repair": deciding and view.repairable,
+            "dismiss_finding": view.going and view.finding is not None,
             "stop_run": view.training is not None and view.review is None and not view.writing,
             "switch_auto": view.going,
         }
-        if self._editor and action in (*offered, "flip", "move", "leave"):
+        if self._editor and action in (
+            *offered,
+            "flip",
+            "move",
+            "leave",
+            "pick",
+            "unpick",
+            "watch",
+        ):
             return False
         return offered.get(action, super().check_action(action, parameters))
 
     def action_accept(self) -> None:
         self._decide(Decision(revision=self.view.selected, action="accept"))
+
+    def finding_keys(self) -> list[str]:
+        keys = super().finding_keys()
+        if self.view.finding and self.view.going:
+            keys.append("x restore" if self.view.finding.dismissed else "x dismiss")
+        return [*keys, "f repair"] if self.view.repairable else keys
+
+    def action_repair(self) -> None:
+        self._decide(Decision(revision=self.view.selected, action="repair"))
+
+    def action_dismiss_finding(self) -> None:
+        if entry := self.view.finding:
+            check, index = entry.id
+            self._send(Dismiss(check=check, index=index, dismissed=not entry.dismissed))
+            self.select(entry.id)  # It stays selected, so that the same key brings it back.
 
     def action_re_prompt(self) -> None:
         revision = self.view.selected
@@ -108,7 +145,7 @@ class LiveScreen(SessionScreen):
                 self._stopping = self._send(StopSession())
                 self.redraw()
 
-        note = "The edit that you kept will be lost." if self._draft else ""
+        note = "The edit that you kept will be lost." if self._kept else ""
         options = {"d": "Detach, and let it go on", "s": "Stop it"}
         self.app.push_screen(Choice("This session is still going", options, note), chosen)
 
@@ -124,7 +161,7 @@ class LiveScreen(SessionScreen):
             return
         if exit_code:
             self._warn(f"The editor exited with code {exit_code}, so nothing was submitted.")
-            self._close_editor(draft=self._draft if text == before else text)
+            self._close_editor(keep=self._kept if text == before else text)
         else:
             # Submitted from the editor pane, where a rejected edit then waits with its cause.
             await self._open_editor(text)
@@ -138,7 +175,7 @@ class LiveScreen(SessionScreen):
             self._editor.orphaned()
         elif self._is_unchanged(text):
             self.notify("Nothing was changed.")
-            self._close_editor(draft=None)
+            self._close_editor(keep=None)
         elif self._decide(Decision(revision=review, action="edit", text=text)):
             self._editor.validating()
             self.refresh_footer()
@@ -148,12 +185,12 @@ class LiveScreen(SessionScreen):
             return
         text = self._editor.area.text
         if self._is_unchanged(text):
-            self._close_editor(draft=None)
+            self._close_editor(keep=None)
             return
 
         def chosen(key: str | None) -> None:
             if key:
-                self._close_editor(draft=text if key == "k" else None)
+                self._close_editor(keep=text if key == "k" else None)
 
         options = {"k": "Keep it for later: e returns to it", "d": "Discard it"}
         self.app.push_screen(Choice("Your edit is not submitted", options), chosen)
@@ -161,25 +198,30 @@ class LiveScreen(SessionScreen):
     def _text_to_edit(self) -> str:
         candidates = (self.view.revision, self.view.previous)
         sources = (other.revision.source for other in candidates if other)
-        return self._draft or plain(next(filter(None, sources), EMPTY_REWARD))
+        return self._kept or plain(next(filter(None, sources), EMPTY_REWARD))
 
     def _is_unchanged(self, text: str) -> bool:
         revision = self.view.revision
         return revision is not None and text.rstrip() == plain(revision.revision.source).rstrip()
 
     async def _open_editor(self, text: str) -> None:
-        self._editor = editor = Editor(self.view.selected, text)
+        unchanged, finding = self._is_unchanged(text), self.view.finding
+        inspection = self.inspection if self._checks_edits else None
+        report = self.view.report if unchanged else None
+        self._editor = editor = Editor(self.view.selected, text, inspection, report)
         await self.query_one("#reward").mount(editor)
         self.add_class("-editing")
         known = [r.failure for r in self.feed.state.rejected_edits if r.edit.text == text]
-        if self.view.revision and self.view.revision.failure and self._is_unchanged(text):
+        if self.view.revision and self.view.revision.failure and unchanged:
             known.append(self.view.revision.failure)
         if known:
             editor.rejected(known[-1])
+        elif unchanged and finding and finding.finding.lines:
+            editor.go_to(finding.finding.lines[0])
         self.redraw()
 
-    def _close_editor(self, *, draft: str | None) -> None:
-        self._draft = draft
+    def _close_editor(self, *, keep: str | None) -> None:
+        self._kept = keep
         if self._editor:
             self._editor.remove()
             self._editor = None
@@ -202,16 +244,21 @@ class LiveScreen(SessionScreen):
         self._review, self._sent = review, None
         made = state.revisions[sent.revision].decision if sent else None
         if made and made.decision == sent:
-            self._close_editor(draft=None)
+            self._close_editor(keep=None)
         elif self._editor:
             self._editor.orphaned()
         if review is not None:
             self._pinned = None
+            self.call_after_refresh(self._prepare_to_edit)
+
+    async def _prepare_to_edit(self) -> None:
+        if self._review is not None and self._checks_edits:
+            await self.inspection.warm_up()
 
     def _note(self) -> str:
         if self._stopping:
             return "Stopping…"
-        return "edit kept (e)" if self._draft and not self._editor else ""
+        return "edit kept (e)" if self._kept and not self._editor else ""
 
     def _decide(self, decision: Decision) -> bool:
         self._sent = decision if self._send(Decide(decision=decision)) else None
@@ -220,7 +267,7 @@ class LiveScreen(SessionScreen):
 
     def _send(self, command: Command) -> bool:
         try:
-            self._session.send(command)
+            self.session.send(command)
         except OSError as error:
             self._warn(f"Can't reach the runner: {error}")
             return False

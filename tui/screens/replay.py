@@ -15,7 +15,7 @@ from rewardlab.tui.theme import CURRENT, MUTED
 from rewardlab.tui.view import View
 
 
-class Position(Pane):
+class Position(Pane[View]):
     def __init__(self, view: View, recording: Recording) -> None:
         super().__init__(view)
         self._recording = recording
@@ -53,7 +53,7 @@ class ReplayScreen(SessionScreen):
 
     def __init__(self, session: Session, speed: float = 1.0) -> None:
         self.recording = Recording(session, speed)
-        super().__init__(self.recording)
+        super().__init__(session, self.recording)
         self._position = Position(self.view, self.recording)
 
     def compose_bars(self) -> ComposeResult:
@@ -64,6 +64,11 @@ class ReplayScreen(SessionScreen):
         # The clock moves on through a wait, when no record arrives to ask for a frame.
         self._stale = self._stale or self.recording.playing
         super().poll()
+
+    def action_watch(self) -> None:
+        self.recording.playing = False
+        self.redraw()
+        super().action_watch()
 
     def action_play(self) -> None:
         self.recording.toggle()

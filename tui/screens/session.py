@@ -11,13 +11,18 @@ from textual.widgets import Footer
 
 from rewardlab.engine.errors import UsageError
 from rewardlab.engine.text import plain
+from rewardlab.sessions.store import Session
+from rewardlab.tui.episodes import Library, episodes_of, first_episode
 from rewardlab.tui.feeds import Feed, is_event
+from rewardlab.tui.findings import Draft, FindingId
+from rewardlab.tui.inspection import Inspection
 from rewardlab.tui.panes.code import Code, Mode
 from rewardlab.tui.panes.curves import Curves
 from rewardlab.tui.panes.diagnostics import Diagnostics
 from rewardlab.tui.panes.header import SessionHeader
 from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.panes.status import StatusLine
+from rewardlab.tui.screens.watch import WatchScreen
 from rewardlab.tui.view import View
 
 MEDIUM_WIDTH = 110
@@ -26,6 +31,10 @@ FRAME_SECONDS = 0.5
 """Between frames that only add curve points or streamed text. Events are drawn at once."""
 
 LOOKING = [
+    Binding("n", "pick(1)", show=False, key_display="n N", tooltip="Select a finding; Esc: none"),
+    Binding("N", "pick(-1)", show=False),
+    Binding("escape", "unpick", show=False),
+    Binding("w", "watch", "watch", tooltip="Watch the finding's episode or others, or drive"),
     Binding("d", "flip('diff')", "diff", tooltip="Compare with the previous revision"),
     Binding("t", "flip('reply')", "reply", show=False, tooltip="Show the designer's whole reply"),
     Binding("[", "move(-1)", "revision", key_display="[ ]", tooltip="Move between revisions"),
@@ -40,29 +49,38 @@ class SessionScreen(Screen[None]):
     HELP = (
         "◆ waits for review   ▶ training   ▲ a trigger fired\n"
         "✓ solved the task    ★ chosen     ✗ failed\n"
+        "● a fault            ◇ a note     ↩ sent back for repair\n"
         "The control trains on the task's own reward, with no shaping."
     )
     AUTO_FOCUS = "Code"
 
-    def __init__(self, feed: Feed) -> None:
+    def __init__(self, session: Session, feed: Feed) -> None:
         super().__init__()
         self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (MEDIUM_WIDTH, "-medium"), (150, "-wide")]
         self.VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]
-        self.feed = feed
+        self.session, self.feed = session, feed
+        self.inspection = Inspection(feed.state.spec)
         self.view = View(feed.state, feed.status)
         self.code = Code(self.view)
+        self.diagnostics = Diagnostics(self.view)
         self.status_line = StatusLine(self.view)
         self._pinned: int | None = None
+        self._picks: dict[int, FindingId | None] = {}
         self._stale = False
         self._drawn_at = 0.0
         self._keys: list[str] = []
+
+    @property
+    def draft(self) -> Draft | None:
+        """What the checker says of the text in the editor, on a screen that has one open."""
+        return None
 
     def compose(self) -> ComposeResult:
         yield SessionHeader(self.view)
         with Container(id="panes"):
             with Container(id="evidence"):
                 yield Curves(self.view)
-                yield Diagnostics(self.view)
+                yield self.diagnostics
             with Container(id="reward"):
                 yield self.code
         yield from self.compose_bars()
@@ -73,6 +91,9 @@ class SessionScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self._polling = self.set_interval(POLL_SECONDS, self.poll)
+
+    async def on_unmount(self) -> None:
+        await self.inspection.close()
 
     def on_resize(self, event: Resize) -> None:
         self.query_one(Footer).compact = event.size.width < MEDIUM_WIDTH
@@ -91,11 +112,17 @@ class SessionScreen(Screen[None]):
             self.redraw()
 
     def redraw(self) -> None:
-        self.view = View(self.feed.state, self.feed.status, self._pinned)
+        self.view = View(self.feed.state, self.feed.status, self._pinned, self._picks, self.draft)
+        self.set_class(bool(self.view.report), "-checked")
+        self.set_class(bool(self.view.finding), "-finding")
+        self.diagnostics.keys = " · ".join(self.finding_keys())
         self._stale, self._drawn_at = False, time.monotonic()
         for pane in self.query(Pane):
             pane.show(self.view)
         self.refresh_footer()
+
+    def finding_keys(self) -> list[str]:
+        return ["n next" if self.view.finding else "n selects"] if self.view.findings else []
 
     def refresh_footer(self) -> None:
         # Textual rebuilds and resends the footer on every request, changed or not.
@@ -106,7 +133,31 @@ class SessionScreen(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "flip":
             return self.code.offers("diff" if parameters == ("diff",) else "reply")
-        return self.view.slots > 1 if action == "move" else True
+        view = self.view
+        offered = {
+            "move": view.slots > 1,
+            "pick": bool(view.findings),
+            "unpick": view.finding is not None,
+            "watch": bool(episodes_of(view)),
+        }
+        return offered.get(action, True)
+
+    def action_pick(self, by: int) -> None:
+        entries, selected = self.view.findings, self.view.finding
+        at = entries.index(selected) + by if selected else min(by, 0)
+        self.select(entries[at % len(entries)].id)
+
+    def action_unpick(self) -> None:
+        self.select(None)
+
+    def select(self, finding: FindingId | None) -> None:
+        self._picks[self.view.selected] = finding
+        self.code.show_lines()
+        self.redraw()
+
+    def action_watch(self) -> None:
+        library = Library(self.session, episodes_of(self.view))
+        self.app.push_screen(WatchScreen(library, first_episode(self.view), self.inspection))
 
     def action_flip(self, mode: Mode) -> None:
         self.code.toggle(mode)
