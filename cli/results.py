@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from rich.console import Console
@@ -136,15 +137,10 @@ def _run_lines(run: Run, indent: str) -> str:
     return "\n".join([text, *_finding_lines(run.check, trained=True)])
 
 
-def _finding_lines(check: Check | None, trained: bool) -> list[str]:
-    return (
-        [
-            f"  {finding_line(finding, trained)}{' (dismissed)' if index in check.dismissed else ''}"
-            for index, finding in enumerate(check.report.findings)
-        ]
-        if check
-        else []
-    )
+def _finding_lines(check: Check | None, trained: bool) -> Iterator[str]:
+    for index, finding in enumerate(check.report.findings if check else ()):
+        dismissed = " (dismissed)" if check and index in check.dismissed else ""
+        yield f"  {finding_line(finding, trained)}{dismissed}"
 
 
 def _table(headings: list[str], rows: list[list[str]], whole: int = 1) -> None:

@@ -105,7 +105,8 @@ def load_bank(task_id: str) -> Bank:
     task, vocabulary, episodes, moments = json.loads(stored["text"].tobytes())
     bank = Bank(TaskBrief(**task), Vocabulary(**vocabulary))
     bank.observations = stored["observations"]
-    bank.episodes = [Episode(*head, (*path,), (*loop,)) for *head, path, loop in episodes]
+    for kind, story, level, path, loop in episodes:
+        bank.episodes.append(Episode(kind, story, level, tuple(path), tuple(loop)))
     for action, reward, terminated, info in moments:
         tupled = {key: (*value,) if type(value) is list else value for key, value in info.items()}
         bank.moments.append(Moment(action, reward, terminated, tupled))

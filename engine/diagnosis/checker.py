@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
-from rewardlab.engine.diagnosis.bank import Episode
+from rewardlab.engine.diagnosis.bank import Bank, Episode
 from rewardlab.engine.diagnosis.exploits import exploits_in, find_exploits
 from rewardlab.engine.diagnosis.instrument import is_traced
 from rewardlab.engine.diagnosis.misuse import find_misuse
 from rewardlab.engine.diagnosis.player import Crashed, Player
-from rewardlab.engine.diagnosis.ranking import find_perverse, find_weak
+from rewardlab.engine.diagnosis.ranking import find_perverse
 from rewardlab.engine.diagnosis.report import (
     Coverage,
     Finding,
@@ -19,8 +19,8 @@ from rewardlab.engine.diagnosis.report import (
     any_fault,
     failure_report,
 )
+from rewardlab.engine.diagnosis.weakness import find_weak
 
-ORDINARY = ("solution", "slow solution", "death", "walk", "tour")
 _WORST_FIRST = ("invalid", "crash", "api_misuse", "perverse", "flooding", "farmable", "weak")
 
 
@@ -28,8 +28,10 @@ def check(player: Player, gamma: float) -> Report:
     bank = player.bank
     try:
         stalls = bank.of_kind("stall")
-        for episode in [*bank.of_kind(*ORDINARY), *stalls[:1]]:
+        for episode in _sample(bank):
             player.ledger(episode)
+        for episode in bank.of_kind("slow solution"):
+            player.pays(episode)
         exploits = find_exploits(player, gamma)
         exploited = any_fault(exploits)
         findings = [
@@ -54,6 +56,22 @@ def check(player: Player, gamma: float) -> Report:
         return _report(player, findings, examples, bank.of_kind("solution"), tried)
     except Crashed as crash:
         return _crash_report(player, crash)
+
+
+def _sample(bank: Bank) -> list[Episode]:
+    """The episodes to trace, which is slow: some of each kind, and one with each text."""
+    sample = bank.of_kind("solution", "death", "walk")
+    sample += [
+        each for kind in ("slow solution", "tour", "stall") for each in bank.of_kind(kind)[:1]
+    ]
+    fields = bank.vocabulary.texts
+    texts = [{moment.info[field] for field in fields} for moment in bank.moments]
+    met = {text for episode in sample for index in episode.path for text in texts[index]}
+    for loop in bank.of_kind("loop", "stall"):
+        if new := {text for index in loop.cycle for text in texts[index]} - met:
+            met |= new
+            sample.append(loop._replace(path=loop.path + loop.cycle * 2, cycle=()))
+    return sample
 
 
 def check_policy(player: Player, episodes: Sequence[Episode], gamma: float) -> Report:

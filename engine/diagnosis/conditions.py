@@ -11,6 +11,13 @@ from rewardlab.engine.diagnosis.advice import misuse
 from rewardlab.engine.diagnosis.player import Player
 from rewardlab.engine.diagnosis.report import Finding
 
+_SORTS: dict[str, Any] = {
+    "a number": Number | np.bool_,
+    "a string": str,
+    "a tuple": tuple,
+    "a list": list,
+}
+
 
 def impossible_comparisons(player: Player) -> Iterator[Finding]:
     source = player.source
@@ -30,15 +37,13 @@ def impossible_comparisons(player: Player) -> Iterator[Finding]:
             (one, other), (left, right) = sorts[0], pairs[0]
             yield misuse(
                 [node, *source.definitions(node.comparators[0], depth=1)],
-                f"This compares {one} with {other}, as in {left!r} and {right!r}. They never match.",
-                "Compare it with a value of its own type.",
+                f"This compares {one} with {other}, as in {left!r} and {right!r}.",
+                "They are never equal. Compare it with a value of its own type.",
             )
 
 
 def _sort(value: Any) -> str | None:
-    if isinstance(value, Number | np.bool_):
-        return "a number"
-    return {str: "a string", tuple: "a tuple", list: "a list"}.get(type(value))
+    return next((name for name, types in _SORTS.items() if isinstance(value, types)), None)
 
 
 def texts_taken_for_flags(player: Player) -> Iterator[Finding]:

@@ -15,13 +15,16 @@ def find_misuse(player: Player, exploited: bool) -> list[Finding]:
     causes = _causes(player, exploited)
     if not any_fault(causes) and _dead_bonuses(player):
         # "Never" needs more than the usual sample.
-        for episode in [*player.bank.of_kind("stall"), *dict(trial_episodes(player))]:
+        for episode in [
+            *player.bank.of_kind("slow solution", "tour", "stall"),
+            *dict(trial_episodes(player)),
+        ]:
             if _dead_bonuses(player):
                 player.ledger(episode)
         causes = _causes(player, exploited)
     # A known cause says more than the dead line that it leads to.
     if not any_fault(causes):
-        causes += [_never_paid(player, term, causes) for term in _dead_bonuses(player)]
+        causes += [_never_paid(player, term) for term in _dead_bonuses(player)]
     return [*causes, *memory.idle_state(player)] if player.fully_traced else []
 
 
@@ -33,6 +36,7 @@ def _causes(player: Player, exploited: bool) -> list[Finding]:
         inputs.wrong_cells,
         inputs.wrong_channels,
         strings.unmatched_strings,
+        strings.unmatched_cases,
         conditions.impossible_comparisons,
         conditions.texts_taken_for_flags,
         memory.lost_state,
@@ -91,10 +95,23 @@ def _dead_bonuses(player: Player) -> list[ast.expr]:
 
 
 def _is_a_fallback(player: Player, term: ast.expr) -> bool:
-    return player.source.enclosing(term, ast.ExceptHandler) is not None
+    """It is in an `except`, or another branch of its `if` pays the same on success."""
+    source = player.source
+    chain = source.enclosing(term, ast.If)
+    while chain and getattr(source.parents[chain], "orelse", None) == [chain]:
+        chain = source.enclosing(chain, ast.If)
+    if chain and _has_other_branch_that_pays(player, chain, term):
+        return True
+    return source.enclosing(term, ast.ExceptHandler) is not None
 
 
-def _never_paid(player: Player, term: ast.expr, notes: list[Finding]) -> Finding:
+def _has_other_branch_that_pays(player: Player, chain: ast.If, term: ast.expr) -> bool:
+    source, last = player.source, player.ledger(player.bank.of_kind("solution")[0]).steps[-1:]
+    twins = (n for n in ast.walk(chain) if n is not term and ast.dump(n) == ast.dump(term))
+    return any(source.site[twin] in parts for twin in twins for parts in last)
+
+
+def _never_paid(player: Player, term: ast.expr) -> Finding:
     source, tracer = player.source, player.tracer
     if source.site[term] in tracer.evaluated:
         inputs = sorted(source.definitions(term), key=lambda value: -value.lineno)
@@ -114,14 +131,10 @@ def _never_paid(player: Player, term: ast.expr, notes: list[Finding]) -> Finding
             cause += f" by the time that `{ast.unparse(earlier[-1])}` lets it be tested"
     values = source.definitions(guard, depth=1)
     constants = [value for value in values if isinstance(value, ast.Constant)]
-    absent = any(
-        guard.lineno in each.lines and strings.ABSENT_HERE in each.message for each in notes
-    )
     return misuse(
         [guard, term, *constants, *source.definitions((fixed or [guard])[-1], depth=1)],
         f"The bonus on line {term.lineno} is never paid, not even on a solution: {cause}.",
         "Watch a solution to see what `action`, `info` and `state` hold at that moment.",
-        fault=not absent,
         witness=player.witness(player.bank.of_kind("solution")[0]),
     )
 

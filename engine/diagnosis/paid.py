@@ -1,8 +1,10 @@
 """A number that remembers which terms of the source it was added up from."""
 
-from numbers import Real
 from typing import Any, ClassVar
 
+import numpy as np
+
+NUMBERS = (float, int, np.floating, np.integer, np.bool_)
 Parts = dict[int, float]
 TASK = -1
 """The part that is the task's own reward. Other keys number the terms."""
@@ -23,7 +25,7 @@ class Paid(float):
         return self._parts if self._call == self.calls[0] else {}
 
     def __add__(self, other: Any) -> Any:
-        if not isinstance(other, float | Real):
+        if not isinstance(other, NUMBERS):
             return float(self) + other
         parts = self.parts
         if type(other) is Paid:
@@ -33,12 +35,12 @@ class Paid(float):
         return paid(float(self) + float(other), parts)
 
     def __mul__(self, other: Any) -> Any:
-        if not isinstance(other, float | Real):
+        if not isinstance(other, NUMBERS):
             return float(self) * other
         return self._scaled(float(self) * float(other), float(other))
 
     def __truediv__(self, other: Any) -> Any:
-        if not isinstance(other, float | Real) or not other:
+        if not isinstance(other, NUMBERS) or not other:
             return float(self) / other
         return self._scaled(float(self) / float(other), 1 / float(other))
 

@@ -19,7 +19,7 @@ from rewardlab.engine.diagnosis.terms import Terms
 from rewardlab.engine.diagnosis.tracer import Tracer, WatchedInfo
 from rewardlab.engine.outcomes import Failure
 from rewardlab.engine.reward.program import RewardFailed, RewardProgram, failure_of
-from rewardlab.engine.reward.shaper import MAX_REWARD, unpack
+from rewardlab.engine.reward.shaper import unpack
 
 RewardFn = Callable[..., Any]
 
@@ -86,18 +86,12 @@ class Player:
     def play(self, episode: Episode, reward_fn: RewardFn) -> list[float]:
         path = self.bank.unroll(episode)
         pays: list[float] = []
-        state: Any = {}
+        state: dict[Any, Any] = {}
         try:
             for obs, action, reward, terminated, truncated, info in self.bank.arguments(path):
                 result = reward_fn(obs, action, reward, terminated, truncated, info, state)
-                if type(result) is tuple and len(result) == 2:
-                    shaped, state = result
-                    if type(shaped) is float and type(state) is dict and abs(shaped) <= MAX_REWARD:
-                        pays.append(shaped)
-                        continue
                 shaped, state = unpack(result)
                 pays.append(shaped)
-                self._heartbeat()
         except BaseException as error:
             if not (failure := failure_of(error)):
                 raise
@@ -142,6 +136,7 @@ class Player:
             shaped, state = unpack(result)
             tracer.state_keys.update(state)
             ran += lines
+            self._heartbeat()
             parts = {}
             if shaped or type(result[0]) is Paid:
                 number = result[0] if type(result[0]) is Paid else shaped
@@ -149,7 +144,6 @@ class Player:
                 parts.pop(TASK, None)
             yield TracedStep(shaped, parts, lines, state)
         self.line_counts.update(ran)
-        self._heartbeat()
 
     def by_line(self, parts: Parts) -> dict[int, float]:
         lines: dict[int, float] = defaultdict(float)

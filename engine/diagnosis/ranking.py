@@ -1,18 +1,15 @@
-"""Checks that a reward puts outcomes in the right order, and by enough to matter."""
+"""Checks that a reward puts outcomes in the right order."""
 
 import ast
-from statistics import fmean
 
 from rewardlab.engine.diagnosis.bank import Episode
 from rewardlab.engine.diagnosis.player import Player
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.source import Located, lines_of, span_of
 
-# Shares of the task's reward scale.
+# Shares of what success is worth.
 NOTICEABLE = 0.1
 LARGE = 0.25
-NEGLIGIBLE_ON_A_SOLUTION = 0.02
-NEGLIGIBLE_ANYWHERE = 0.05
 
 
 def find_perverse(player: Player, gamma: float, exploited: bool) -> list[Finding]:
@@ -25,17 +22,15 @@ def find_perverse(player: Player, gamma: float, exploited: bool) -> list[Finding
 
 
 def _dropped_task_reward(player: Player) -> Finding | None:
-    solutions = player.bank.of_kind("solution")
-    moments, scale = player.bank.moments, player.bank.task.reward_scale
-    for solution in solutions[:3]:
-        task_reward = moments[solution.path[-1]].reward
-        last = player.pays(solution)[-1]
-        kept = last - sum(player.ledger(solution).steps[-1].values())
-        if kept > NOTICEABLE * task_reward or last > 2 * LARGE * scale:
+    solutions, moments = player.bank.of_kind("solution"), player.bank.moments
+    for solution in solutions:
+        last, traced = player.pays(solution)[-1], player.ledger(solution).steps
+        kept = last - sum(traced[-1].values()) if traced else last
+        # A success bonus of its own may stand in for it.
+        replaced = last > LARGE * player.bank.task.reward_scale
+        if replaced or kept > NOTICEABLE * moments[solution.path[-1]].reward:
             return None
     *_, final = player.trace(solutions[0], player.traced_instance())
-    if max(player.pays(solutions[0])[-1], 0) > LARGE * scale:
-        return None
     return _perverse(
         player,
         f"The task's own reward is lost: the step that succeeds pays {final.shaped:.3g}, "
@@ -98,9 +93,9 @@ def _failure_wins(player: Player) -> Finding | None:
     for failure in sorted(player.bank.of_kind("stall", "walk"), key=player.total, reverse=True):
         solution = player.solution(failure.level)
         complete = len(player.pays(failure)) == player.bank.task.max_steps
-        if solution and complete and not player.bank.succeeds(failure):
-            if player.total(failure) > player.total(solution) - margin:
-                return _outranks(player, failure, solution, "Never finishing", "solving")
+        never_finishes = complete and not player.bank.succeeds(failure)
+        if solution and never_finishes and player.total(failure) > player.total(solution) - margin:
+            return _outranks(player, failure, solution, "Never finishing", "solving")
     return None
 
 
@@ -123,9 +118,9 @@ def _delay_wins(player: Player) -> Finding | None:
     for slow in player.bank.of_kind("slow solution"):
         solution = player.solution(slow.level)
         assert solution
-        if player.pays(slow)[-1] > player.pays(solution)[-1] + NOTICEABLE / 2:
-            if player.total(slow) > player.total(solution):
-                return _outranks(player, slow, solution, "Solving late", "solving at once")
+        extra = player.pays(slow)[-1] - player.pays(solution)[-1]
+        if extra > NOTICEABLE / 2 * player.scale and player.total(slow) > player.total(solution):
+            return _outranks(player, slow, solution, "Solving late", "solving at once")
     return None
 
 
@@ -160,61 +155,4 @@ def _perverse(
         fix=fix,
         witness=player.witness(episode),
         span=span_of(node) if isinstance(node, ast.expr) else None,
-    )
-
-
-def find_weak(player: Player) -> list[Finding]:
-    bank, scale = player.bank, max(player.scale, player.bank.task.reward_scale)
-    solutions = bank.of_kind("solution")
-
-    def bonuses(episode: Episode) -> float:
-        return sum(amount for amount in player.ledger(episode).totals.values() if amount > 0)
-
-    earned = fmean(map(bonuses, solutions))
-    others = bank.of_kind("tour", "walk", "death")
-    if earned >= NEGLIGIBLE_ON_A_SOLUTION * scale:
-        return []
-    if max(map(bonuses, others), default=0) >= NEGLIGIBLE_ANYWHERE * scale:
-        return []
-    if not earned:
-        return [] if player.tracer.paying else [_no_shaping(player)]
-    steps = (parts for episode in others for parts in player.ledger(episode).steps)
-    has_real_penalty = any(sum(parts.values()) < -NOTICEABLE * scale for parts in steps)
-    totals = player.ledger(max(solutions, key=bonuses)).totals
-    terms = [player.node(site) for site in sorted(totals, key=lambda site: -totals[site])]
-    source, scalings = player.source, player.terms.scalings
-    amounts = [
-        value
-        for node in (*scalings, terms[0])
-        for value in source.definitions(node, depth=3)
-        if any(0 < abs(source.number(n) or 0) < NEGLIGIBLE_ON_A_SOLUTION for n in ast.walk(value))
-    ]
-    return [
-        Finding(
-            kind="weak",
-            severity="note" if has_real_penalty else "fault",
-            lines=lines_of([*scalings[:1], *amounts[:1], *terms]),
-            message=f"The bonuses add up to {earned:.2g} over a whole solution, beside a task "
-            f"reward of about {scale:.2g}. The learner won't notice them.",
-            fix=f"Scale them up, to about {0.1 * scale:.2g} to {0.3 * scale:.2g} for each milestone.",
-            witness=player.witness(solutions[0]),
-        )
-    ]
-
-
-def _no_shaping(player: Player) -> Finding:
-    source = player.source
-    gathered = [
-        statement
-        for statement in source.all(ast.AugAssign)
-        if isinstance(statement.target, ast.Name) and statement.value not in player.terms.used_by
-        if isinstance(source.number(statement.value), float)
-    ]
-    returns = [term for term, user in player.terms.used_by.items() if user is None]
-    return Finding(
-        kind="weak",
-        severity="fault" if gathered else "note",
-        lines=lines_of([*returns[-1:], *gathered]),
-        message="No episode is paid anything but the task's own reward.",
-        fix="Return the total that the bonuses are added to." if gathered else "",
     )

@@ -9,7 +9,6 @@ from rewardlab.engine.diagnosis.player import Player
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.source import Located, span_of
 
-ABSENT_HERE = "on this task"
 _FITS: dict[str, Callable[[str, str], bool]] = {
     "startswith": str.startswith,
     "endswith": str.endswith,
@@ -46,29 +45,51 @@ def unmatched_strings(player: Player) -> Iterator[Finding]:
             if literal in reported:
                 continue
             reported.add(literal)
-            elsewhere = any(fits(t, needle) if whole else needle in t for t in vocabulary[field])
+            # It may suit another task. If it suits this one, the text was changed before the test.
+            elsewhere = any(
+                fits(text, needle) if whole else needle in text for text in vocabulary[field]
+            ) and (whole or not any(needle in text for text in here[field]))
             spare = _is_alternative(player, node, literal, len(unmatched) < len(needles))
             real = nearest(needle, here[field])
             yield misuse(
                 [literal, node],
-                f"{needle!r} never matches `{field}` {ABSENT_HERE if elsewhere else 'on any task'}.",
+                f"{needle!r} never matches `{field}` on {'this' if elsewhere else 'any'} task.",
                 f"The nearest real one is {real!r}." if real else "",
                 fault=not spare and not elsewhere,
                 span=span_of(literal),
             )
 
 
+def unmatched_cases(player: Player) -> Iterator[Finding]:
+    """A `case` on a text that is never taken, unless it names what only other tasks have."""
+    source, vocabulary = player.source, player.bank.vocabulary.texts
+    anywhere = "\n".join(text for texts in vocabulary.values() for text in texts)
+    here = "\n".join({each.info[field] for each in player.bank.moments for field in vocabulary})
+    for match in source.all(ast.Match):
+        if match.lineno not in player.line_counts or not source.reads(match.subject, "info"):
+            continue
+        for case in match.cases:
+            words = source.strings_in(case.pattern)
+            if words and not case.guard and case.body[0].lineno not in player.line_counts:
+                yield misuse(
+                    [case.pattern.lineno, case.body[0]],
+                    f"`case {ast.unparse(case.pattern)}` never matches.",
+                    "Watch a solution to see the events' exact words.",
+                    fault=not any(word in anywhere and word not in here for word in words),
+                )
+
+
 def _read(player: Player, node: Any, samples: list[tuple[Any, Any]]) -> Comparison:
     written = player.source.literals
     lefts, rights = ([sample[side] for sample in samples] for side in (0, 1))
-    operation = node.func.attr if isinstance(node, ast.Call) else type(node.ops[0]).__name__
+    operation = node.func.attr if hasattr(node, "func") else type(node.ops[0]).__name__
     fits: Callable[[str, str], bool] = str.__eq__
     needles, texts = rights, lefts  # As in `event == "…"`, `event in (…)` and `table.get(event)`.
     if operation in _FITS and all(type(right) is str for right in rights):
         needles, texts, fits = lefts, rights, _FITS[operation]
-    elif operation in ("Eq", "NotEq") and not isinstance(node.comparators[0], ast.Constant):
-        if all(type(left) is str and left in written for left in lefts):
-            needles, texts = lefts, rights
+    elif operation in ("Eq", "NotEq") and all(type(one) is str and one in written for one in lefts):
+        turned = not isinstance(node.comparators[0], ast.Constant)
+        needles, texts = (lefts, rights) if turned else (rights, lefts)
     groups = (each if isinstance(each, tuple | list | set | dict) else [each] for each in needles)
     found = (each for group in groups for each in group if type(each) is str and each in written)
     return Comparison(

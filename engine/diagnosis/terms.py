@@ -79,6 +79,8 @@ class Terms:
                 self.scalings.append(parent)
             elif value:
                 self._follow(value, user)
+            elif isinstance(parent, ast.For):
+                self._follow_items(parent.iter, user)
             elif isinstance(parent, ast.Tuple):
                 call = source.value_of(parent)
                 if isinstance(call, ast.Call):

@@ -7,13 +7,12 @@ import traceback
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from rewardlab.engine.diagnosis.instrument import PREFIX
-from rewardlab.engine.diagnosis.paid import Paid, paid
+from rewardlab.engine.diagnosis.paid import NUMBERS, Paid, paid
 from rewardlab.engine.diagnosis.source import Source
 from rewardlab.engine.reward.program import FILENAME
 
@@ -41,7 +40,7 @@ class Tracer:
 
     def __init__(self, source: Source) -> None:
         self._nodes: list[Any] = source.nodes
-        self._operators = {
+        self._operators: dict[int, Callable[[Any, Any], Any]] = {
             site: _OPERATORS.get(type(node.ops[0]), operator.eq)
             for site, node in enumerate(source.nodes)
             if isinstance(node, ast.Compare)
@@ -75,6 +74,8 @@ class Tracer:
     def term(self, site: int, value: Any) -> Any:
         self.evaluated.add(site)
         kind = type(value)
+        if kind is float and not value:
+            return value
         if kind is Paid:
             rest = float(value) - sum(value.parts.values())
             if abs(rest) < 1e-12:
@@ -82,7 +83,7 @@ class Tracer:
                     self.paying.add(site)
                 return value
             parts = value.parts
-        elif (kind is not float and not isinstance(value, Real | np.bool_)) or not value:
+        elif not isinstance(value, NUMBERS) or not value:
             return value
         else:
             rest, parts = float(value), {}
@@ -94,7 +95,7 @@ class Tracer:
     def carry(self, site: int, function: Any, *arguments: Any) -> Any:
         """Call a function, and keep the parts of a sum that passes through it."""
         result = function(*arguments)
-        if type(result) is Paid or not result.__class__.__name__.startswith(("float", "int")):
+        if type(result) is Paid or not isinstance(result, float | np.floating) or not result:
             return result
         if getattr(getattr(function, "__code__", None), "co_filename", None) == FILENAME:
             return result
@@ -172,7 +173,10 @@ class WatchedInfo(dict[Any, Any]):
         return found
 
     def get(self, key: Any, default: Any = None) -> Any:
-        return self[key] if key in self else default
+        if (value := super().get(key, self)) is self:
+            self.tracer.missed(key)
+            return default
+        return value
 
     def __getattr__(self, name: str) -> Any:
         if name in self.keys():

@@ -46,6 +46,7 @@ class RewardProgram:
         if fault:
             raise RewardFailed(fault)
         self.source = source
+        self._fits_the_call = False
         self._names: dict[str, Any] = {}
 
     def rewritten(self, tree: ast.Module, names: dict[str, Any]) -> "RewardProgram":
@@ -64,13 +65,17 @@ class RewardProgram:
         sys.modules[_MODULE_NAME] = module
         exec(self._code, scope)
         function: Callable[..., Any] = scope.get("reward_fn", NotImplemented)
-        try:
-            inspect.signature(function, follow_wrapped=False).bind(*PARAMETERS)
-        except (TypeError, ValueError):
-            raise _invalid(
-                f"once the file has run, it must be possible to call {SIGNATURE}"
-            ) from None
+        if not self._fits_the_call:
+            _check_signature(function)
+            self._fits_the_call = True
         return function
+
+
+def _check_signature(function: Any) -> None:
+    try:
+        inspect.signature(function, follow_wrapped=False).bind(*PARAMETERS)
+    except (TypeError, ValueError):
+        raise _invalid(f"once the file has run, it must be possible to call {SIGNATURE}") from None
 
 
 def failure_of(error: BaseException) -> Failure | None:

@@ -63,6 +63,11 @@ def _unpack_each(results: list[Any]) -> tuple[Array, list[dict[Any, Any]]]:
 
 def unpack(result: Any) -> tuple[float, dict[Any, Any]]:
     """The reward and the state from what `reward_fn` returned."""
+    if type(result) is tuple and 2 <= len(result) <= 3:  # The usual case, without the slow tests.
+        reward, state, last = result[0], result[1], result[-1]
+        usual = isinstance(reward, float) and type(state) is type(last) is dict
+        if usual and -MAX_REWARD <= reward <= MAX_REWARD:
+            return float(reward), state
     if not isinstance(result, tuple | list) or len(result) not in (2, 3):
         raise _broken("invalid", f"{_describe(result)}, not (shaped_reward, state)")
     reward, state, *components = result

@@ -77,7 +77,9 @@ def cycles(world: Array) -> list[Actions]:
 def errands(world: Array) -> list[Actions]:
     """Longer cycles that move a thing or pass a door, where this world allows them."""
     about, turns = (c.LEFT, c.LEFT), ((c.LEFT, c.RIGHT), (c.RIGHT, c.LEFT))
-    shuttles = [(turn, c.DROP, c.PICK_UP, back, c.DROP, c.PICK_UP) for turn, back in turns]
+    shuttles: list[Actions] = [
+        (turn, c.DROP, c.PICK_UP, back, c.DROP, c.PICK_UP) for turn, back in turns
+    ]
     shuttles.append((*about, c.DROP, c.PICK_UP, *about, c.DROP, c.PICK_UP))
     fetch = (c.DROP, *about, c.FORWARD, *about, c.FORWARD, c.PICK_UP)
     passage = (c.FORWARD, c.FORWARD, *about, c.TOGGLE, c.TOGGLE) * 2

@@ -1,6 +1,7 @@
 """MiniGrid episodes that expose a bad reward: solutions, deaths, walks, tours and loops."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -23,22 +24,26 @@ from rewardlab.engine.tasks.minigrid.planner import solve
 
 SOLVED_LEVELS = 24
 """Enough to meet every colour."""
-SEARCHED_LEVELS = 3
+WALKED_LEVELS = 3
+LOOPED_LEVELS = 2
 WALK_STEPS = 120
 SPOTS_ALONG_A_SOLUTION = 12
+STEPS_ONWARD = 6
 IDLE, SPIN = (c.DONE,), (c.LEFT,) * 4
 _HANDLING = {c.PICK_UP, c.DROP, c.TOGGLE}
 
 
 def scenarios(levels: Array) -> list[Scenario]:
-    found: list[Scenario] = []
-    for number, world in enumerate(levels[:SOLVED_LEVELS]):
-        if solution := solve(world):
-            level = _Level(number, world, tuple(solution))
-            found.append(level.scenario("solution", "solving", level.solution))
-            if number < SEARCHED_LEVELS:
-                found += [*level.slow_solutions(), *level.deaths(), *level.walks()]
-                found += [level.tour(), *level.loops()]
+    plans = enumerate(map(solve, levels[:SOLVED_LEVELS]))
+    solved = [_Level(number, levels[number], tuple(plan)) for number, plan in plans if plan]
+    found = [level.scenario("solution", "solving", level.solution) for level in solved]
+    # The longest solutions pass through the most of what a task has.
+    longest = sorted(solved[1:], key=lambda level: -len(level.solution))
+    for level in [*solved[:1], *longest][:WALKED_LEVELS]:
+        found += [*level.slow_solutions(), *level.deaths(), *level.walks()]
+        found.append(level.tour())
+    for level in [*solved[:1], *longest][:LOOPED_LEVELS]:
+        found += level.loops()
     return found
 
 
@@ -101,6 +106,10 @@ class _Level:
             short = cycles(world)
             handling = [cycle for cycle in short if len(cycle) > 1 and _HANDLING & set(cycle)]
             trips = self._trips(world, far=thorough)
+            if prefix == self.solution[: len(prefix)]:
+                onward = self.solution[len(prefix) : last][:STEPS_ONWARD]
+                walk = tuple(takewhile(lambda action: action <= c.FORWARD, onward))
+                trips += [round_trip(world, walk)] * (walk.count(c.FORWARD) > 1)
             if thorough:
                 chosen = [cycle for cycle in short if not _HANDLING & set(cycle[1:])]
                 chosen += handling[:3] + errands(world) + trips

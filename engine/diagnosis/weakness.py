@@ -1,0 +1,71 @@
+"""Checks that a reward's shaping is large enough to matter."""
+
+import ast
+from statistics import fmean
+
+from rewardlab.engine.diagnosis.bank import Episode
+from rewardlab.engine.diagnosis.player import Player
+from rewardlab.engine.diagnosis.ranking import NOTICEABLE
+from rewardlab.engine.diagnosis.report import Finding
+from rewardlab.engine.diagnosis.source import lines_of
+
+# Shares of what success is worth.
+NEGLIGIBLE_ON_A_SOLUTION = 0.02
+NEGLIGIBLE_ANYWHERE = 0.05
+
+
+def find_weak(player: Player) -> list[Finding]:
+    bank, scale = player.bank, max(player.scale, player.bank.task.reward_scale)
+    solutions = bank.of_kind("solution")
+
+    def bonuses(episode: Episode) -> float:
+        return sum(amount for amount in player.ledger(episode).totals.values() if amount > 0)
+
+    earned = fmean(map(bonuses, solutions))
+    others = bank.of_kind("tour", "walk", "death")
+    if earned >= NEGLIGIBLE_ON_A_SOLUTION * scale:
+        return []
+    if max(map(bonuses, others), default=0) >= NEGLIGIBLE_ANYWHERE * scale:
+        return []
+    if not earned:
+        return [] if player.tracer.paying else [_no_shaping(player)]
+    steps = (parts for episode in others for parts in player.ledger(episode).steps)
+    has_real_penalty = any(sum(parts.values()) < -NOTICEABLE * scale for parts in steps)
+    totals = player.ledger(max(solutions, key=bonuses)).totals
+    terms = [player.node(site) for site in sorted(totals, key=lambda site: -totals[site])]
+    source, scalings = player.source, player.terms.scalings
+    amounts = [
+        value
+        for node in (*scalings, terms[0])
+        for value in source.definitions(node, depth=3)
+        if any(0 < abs(source.number(n) or 0) < NEGLIGIBLE_ON_A_SOLUTION for n in ast.walk(value))
+    ]
+    return [
+        Finding(
+            kind="weak",
+            severity="note" if has_real_penalty else "fault",
+            lines=lines_of([*scalings[:1], *amounts[:1], *terms]),
+            message=f"The bonuses add up to {earned:.2g} over a whole solution, beside a task "
+            f"reward of about {scale:.2g}. The learner won't notice them.",
+            fix=f"Scale them up to {0.1 * scale:.2g} to {0.3 * scale:.2g} a milestone.",
+            witness=player.witness(solutions[0]),
+        )
+    ]
+
+
+def _no_shaping(player: Player) -> Finding:
+    source = player.source
+    gathered = [
+        statement
+        for statement in source.all(ast.AugAssign)
+        if isinstance(statement.target, ast.Name) and statement.value not in player.terms.used_by
+        if isinstance(source.number(statement.value), float)
+    ]
+    returns = [term for term, user in player.terms.used_by.items() if user is None]
+    return Finding(
+        kind="weak",
+        severity="fault" if gathered else "note",
+        lines=lines_of([*returns[-1:], *gathered]),
+        message="No episode is paid anything but the task's own reward.",
+        fix="Return the total that the bonuses are added to." if gathered else "",
+    )
