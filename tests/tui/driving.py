@@ -27,6 +27,16 @@ class User:
         rows = self.screen.split("\n")[area.y : area.bottom]
         return " ".join(" ".join(row[area.x : area.right] for row in rows).split())
 
+    def record_painting(self):
+        """A list that collects what is sent to the terminal from now on."""
+        painted = []
+
+        def display(screen, update):
+            painted.append(update.render_segments(self.app.console) if update else "")
+
+        self.app._display = display
+        return painted
+
     async def until(self, condition, patience=10):
         for _ in range(patience * 50):
             if condition():

@@ -46,12 +46,16 @@ async def test_every_pane_keeps_step_with_the_witness(faulty, size):
         await user.sees("Review r0")
 
 
-async def test_play_runs_to_the_end_of_another_episode(faulty):
+async def test_play_runs_to_the_end_of_another_episode_and_falls_silent(faulty):
     async with watching(faulty.session, SMALL) as user:
         await user.press("w", "]")
         await user.sees("[solving]", "step 0 of 6")
         await user.press("+", "+", "space")
         await user.sees("Paused  16/s step 6 of 6", "task +1", "• • • • ▶K")
+        await user.pilot.pause(0.2)
+        painted = user.record_painting()
+        await user.pilot.pause(0.4)
+        assert not any(painted)
 
 
 async def test_a_large_world_follows_the_agent_on_a_small_screen(faulty):

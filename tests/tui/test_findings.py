@@ -58,6 +58,10 @@ async def test_selecting_jumps_to_the_line_from_a_diff_or_the_reply(script):
     script.propose(filler + reward(0.5), report=report(far, NOTE, pay={}))
     async with watching(script.session, SMALL) as user:
         await user.sees("43 ▶")
+        await user.press("escape")
+        await user.pilot.pause(0.1)
+        await user.sees("43 ●")
+        await user.press("n")
         await user.press("d", "n")
         await user.sees("diff from r0", "4 ▶  # filler 3", NOTE.message)
         await user.press("n")

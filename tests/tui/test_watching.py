@@ -115,7 +115,7 @@ async def test_a_log_that_gets_damaged_is_named(script):
         await user.sees("can't be followed")
 
 
-async def test_an_idle_screen_paints_nothing_and_a_probe_spares_the_code(script, monkeypatch):
+async def test_an_idle_screen_paints_nothing_and_a_probe_spares_the_code(script):
     script.propose(reward(0.5))
     script.decide(0)
     key = script.start("probe", 0)
@@ -123,12 +123,7 @@ async def test_an_idle_screen_paints_nothing_and_a_probe_spares_the_code(script,
     async with watching(script.session) as user:
         await user.sees("440k steps", "stop early")
         await user.pilot.pause(0.3)
-        painted = []
-
-        def display(screen, update):
-            painted.append(update.render_segments(user.app.console) if update else "")
-
-        monkeypatch.setattr(user.app, "_display", display)
+        painted = user.record_painting()
         await asyncio.sleep(0.5)
         assert not any(painted)
         script.climb(key, 0.5, 1.0, points=1)

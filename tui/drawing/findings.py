@@ -59,11 +59,11 @@ def witness_and_fix(finding: Finding, width: int) -> list[Content]:
 
 
 def marks(entries: Iterable[Listed], selected: Listed | None) -> dict[int, Mark]:
-    """For the lines of each standing finding. Where two share a line, the worse one shows."""
+    """For the line most to blame for each standing finding, and every line of the selected one."""
     marked: dict[int, Mark] = {}
     for entry in entries:
         glyph, style, _ = _SEVERITIES[entry.finding.severity]
-        for line in () if entry.dismissed else entry.finding.lines:
+        for line in () if entry.dismissed else entry.finding.lines[:1]:
             marked.setdefault(line, Mark(glyph, style))
     if selected:
         _, style, tint = _SEVERITIES[selected.finding.severity]

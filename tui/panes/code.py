@@ -3,13 +3,14 @@
 from typing import Literal
 
 from textual.content import Content
+from textual.geometry import Size
 
 from rewardlab.sessions.state import RevisionState
 from rewardlab.tui.drawing.findings import marks
 from rewardlab.tui.drawing.reply import explanation, reply_rows
 from rewardlab.tui.drawing.source import Line, compared, listing, numbered
 from rewardlab.tui.drawing.text import BLANK, dotted, paid, styled, wrapped
-from rewardlab.tui.findings import Blame, blame
+from rewardlab.tui.findings import Blame, FindingId, blame
 from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.theme import BAD, FAINT, GOOD, MUTED, WARN
 from rewardlab.tui.view import View
@@ -23,6 +24,8 @@ class Code(Pane[View], can_focus=True):
         self._wanted: Mode = "code"
         self._drawn: object = None
         self._subject: object = None
+        self._room = Size()
+        self._sought: FindingId | None = None
         self._first_row_of_note = 0
 
     def offers(self, mode: Mode) -> bool:
@@ -43,7 +46,7 @@ class Code(Pane[View], can_focus=True):
         """Leave the reply, whose lines are not the revision's."""
         if self.mode == "reply":
             self._wanted = "code"
-        self._subject = self._drawn = None
+        self._subject = self._drawn = None  # So that it jumps back even to the same finding.
 
     def titles(self) -> tuple[Content, Content]:
         view, name = self.view, f"Reward r{self.view.selected}"
@@ -66,15 +69,16 @@ class Code(Pane[View], can_focus=True):
         # A revision never changes, so most frames have nothing to lay out again.
         view, size = self.view, self.scrollable_content_region.size
         revision, finding = view.revision, view.finding
-        subject = (view.selected, self.mode, revision and revision.failure, finding and finding.id)
+        self._sought = finding.id if finding else self._sought  # Selecting none moves nothing.
+        subject = (view.selected, self.mode, revision and revision.failure, self._sought)
         gutter = revision and (blame(revision, finding), view.findings)
         drawn = (subject, size, gutter, view.writing and view.writing.text, view.going)
         if drawn == self._drawn:
             return
-        self._drawn = drawn
+        self._drawn, resized, self._room = drawn, size != self._room, size
         super().redraw()
-        if revision and self.rows and (subject, size) != self._subject:
-            self._subject, row = (subject, size), self._first_row_of_note
+        if revision and self.rows and (subject != self._subject or (resized and finding)):
+            self._subject, row = subject, self._first_row_of_note
             top = 0 if row < size.height - 2 else row - size.height // 3
             self.call_after_refresh(self.scroll_to, y=top, animate=False)
 

@@ -56,7 +56,9 @@ def _describe(view: View, width: int) -> tuple[str, Content]:
 
 def _advice(view: View) -> str:
     faults = sum(entry.is_standing_fault for entry in view.findings)
-    if view.draft or not faults:
+    if view.draft:
+        return "The findings follow as you type."
+    if not faults:
         return "Accept it for a probe, edit it or re-prompt."
     back = "Send it back (f), edit" if view.repairable else "Re-prompt, edit"
     return f"{counted(faults, 'fault')}. {back} it, or accept it as it is."

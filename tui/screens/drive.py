@@ -83,6 +83,7 @@ class DriveScreen(EpisodeScreen):
                 self._drop_keys_past_the_end()
                 self.show(self.moment)
         except RewardlabError as error:
+            self._answered = True
             self.show(Moment(revision, notice=f"✗ Can't run the reward. {error}"))
         finally:
             self._tracing = False
@@ -90,8 +91,7 @@ class DriveScreen(EpisodeScreen):
     def _drop_keys_past_the_end(self) -> None:
         """Or undo would have to take back steps that never happened."""
         trace = self.moment.tape.trace if self.moment.tape else None
-        # A reward that hangs leaves no steps, and says nothing of which key it hung on.
-        if trace and trace.ending and trace.steps and trace.script.level == self._script.level:
+        if trace and trace.ending and trace.script.level == self._script.level:
             taken = tuple(step.action for step in trace.steps)
             if self._script.actions[: len(taken)] == taken:
                 self._script = Script(level=self._script.level, actions=taken)

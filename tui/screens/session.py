@@ -152,7 +152,8 @@ class SessionScreen(Screen[None]):
 
     def select(self, finding: FindingId | None) -> None:
         self._picks[self.view.selected] = finding
-        self.code.show_lines()
+        if finding:
+            self.code.show_lines()
         self.redraw()
 
     def action_watch(self) -> None:
