@@ -1,6 +1,7 @@
-"""Makes docs/screenshot.svg from a real session with no key. It trains for about a minute.
+"""Makes the pictures in docs/ from a real session with no key. It trains for about a minute.
 
-The session starts from a reward that can be farmed, and the `rules` designer replaces it.
+The session starts from a reward with two faults. It is probed in spite of them, so that the curves
+show the exploit at work, and the `rules` designer then repairs it.
 
     .venv/bin/python scripts/screenshot.py
 """
@@ -17,19 +18,35 @@ from rewardlab.tui.app import RewardlabApp
 from rewardlab.tui.screens.live import LiveScreen
 from rewardlab.tui.theme import DARK
 
-OUT = Path(__file__).resolve().parent.parent / "docs" / "screenshot.svg"
-SIZE = (168, 50)
-FARMABLE = """\
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+SIZE = (168, 45)
+FAULTY = """\
+PICKUP_BONUS = 0.1
+DOOR_BONUS = 0.3
+
+
 def reward_fn(obs, action, reward, terminated, truncated, info, state):
     shaped = reward
-    if "picked up" in info["event_text"]:
-        shaped += 0.01
+    event = info["event_text"]
+
+    # The ball, the key and the box all have to be picked up.
+    if event.startswith("picked up"):
+        shaped += PICKUP_BONUS
+
+    if "door opened" in event and not state.get("opened"):
+        state["opened"] = True
+        shaped += DOOR_BONUS
+
+    if info["carrying"].endswith("key") and not state.get("had_key"):
+        state["had_key"] = True
+        shaped += 0.2
+
     return shaped, state
 """
 
 
-async def photograph(session: Session) -> str:
-    """Accept every revision, and export the screen at the end."""
+async def photograph(session: Session) -> dict[str, str]:
+    """Accept every revision, then go back to the first and to its witness."""
     app = RewardlabApp(lambda: LiveScreen(session))
     app.theme = DARK.name
     async with app.run_test(size=SIZE) as pilot:
@@ -42,9 +59,18 @@ async def photograph(session: Session) -> str:
             raise SystemExit(
                 f"The session ended as {screen.view.status}: {screen.view.state.ended}"
             )
-        await pilot.press("d")
+        await pilot.press(*"[" * screen.view.selected)
+        for _ in screen.view.findings:
+            if not (screen.view.finding and screen.view.finding.finding.kind == "farmable"):
+                await pilot.press("n")
         await pilot.pause()
-        return app.export_screenshot(simplify=True)
+        main_screen = app.export_screenshot(simplify=True)
+
+        await pilot.press("w")
+        await app.workers.wait_for_complete()
+        await pilot.press(*"n" * 24)
+        await pilot.pause()
+        return {"screenshot.svg": main_screen, "episode.svg": app.export_screenshot(simplify=True)}
 
 
 def self_contained(svg: str) -> str:
@@ -57,13 +83,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["REWARDLAB_HOME"] = folder
         os.environ.pop("NO_COLOR", None)
-        session = create_session(make_spec("blockedunlockpickup", model="rules", reward=FARMABLE))
+        session = create_session(make_spec("blockedunlockpickup", model="rules", reward=FAULTY))
         start_runner(session)
         try:
-            OUT.write_text(self_contained(asyncio.run(photograph(session))), encoding="utf-8")
+            pictures = asyncio.run(photograph(session))
         finally:
             stop_runner(session)
-    print(OUT)
+    for name, svg in pictures.items():
+        (DOCS / name).write_text(self_contained(svg), encoding="utf-8")
+        print(DOCS / name)
 
 
 if __name__ == "__main__":
