@@ -65,7 +65,12 @@ class Proposals:
     def _briefed(self, request: RewardRequest) -> RewardRequest:
         subject = request.draft or (request.parent and request.parent.revision)
         evidence = self._checks.evidence(subject) if subject else {}
-        return request.model_copy(update={"instructions": self._instructions, **evidence})
+        history = tuple(
+            tried.model_copy(update={"has_fault": self._checks.holds_back(tried.revision)})
+            for tried in request.history
+        )
+        briefing = {"instructions": self._instructions, "history": history, **evidence}
+        return request.model_copy(update=briefing)
 
     def _needs_repair(self, revision: Revision, may_repair: bool) -> bool:
         if revision.failure:  # The user's own file: a model can mend it, and `rules` can't.

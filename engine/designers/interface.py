@@ -18,6 +18,8 @@ class Tried(Frozen):
 
     revision: Revision
     probe: Training
+    has_fault: bool = False
+    """A fault stands against it. Never set where findings may not reach the designer."""
 
 
 class RewardRequest(Frozen):

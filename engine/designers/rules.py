@@ -41,7 +41,7 @@ class RulesDesigner:
 
 
 def design(request: RewardRequest) -> tuple[str, str]:
-    best = next(iter(best_first(request.history)), None)
+    best = min(best_first(request.history), key=lambda tried: tried.has_fault, default=None)
     sent_back = request.draft if request.draft and not request.draft.failure else None
     base = sent_back or (best and best.revision)
     if not base:

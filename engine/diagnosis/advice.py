@@ -29,7 +29,7 @@ def misuse(
 
 def nearest(wrong: str, options: Iterable[str]) -> str | None:
     def likeness(option: str) -> float:
-        return len(_words(wrong) & _words(option)) + _similarity(wrong, option)
+        return len(words(wrong) & words(option)) + _similarity(wrong, option)
 
     best = max(sorted(filter(None, options)), key=likeness, default=None)
     return best if best and likeness(best) > 0.55 else None
@@ -37,10 +37,10 @@ def nearest(wrong: str, options: Iterable[str]) -> str | None:
 
 def is_surely_meant(wrong: str, real: str) -> bool:
     """A misspelling or a shortening, as opposed to another thing with a similar name."""
-    return _similarity(wrong, real) > 0.75 or _words(wrong) <= _words(real)
+    return _similarity(wrong, real) > 0.75 or words(wrong) <= words(real)
 
 
-def _words(text: str) -> set[str]:
+def words(text: str) -> set[str]:
     return set(re.findall("[a-z]+", text.lower()))
 
 

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from importlib.metadata import version
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from rewardlab.engine.diagnosis.advice import words
 from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.tasks.cache import cached_arrays
@@ -42,6 +44,17 @@ class Bank:
         self.episodes: list[Episode] = []
         self.moments: list[Moment] = []
         self.observations: Array = np.empty(0)
+
+    @cached_property
+    def texts(self) -> dict[str, set[str]]:
+        """The values that each text field of `info` takes on this task."""
+        return {name: {each.info[name] for each in self.moments} for name in self.vocabulary.texts}
+
+    @cached_property
+    def foreign_words(self) -> set[str]:
+        """Words for what other tasks of the family have and this one doesn't."""
+        family = words(" ".join(chain(*self.vocabulary.texts.values())))
+        return family - words(" ".join(chain(*self.texts.values()))) - {*self.vocabulary.colours}
 
     def of_kind(self, *kinds: str) -> list[Episode]:
         return [episode for episode in self.episodes if episode.kind in kinds]

@@ -32,13 +32,9 @@ def check(player: Player, gamma: float) -> Report:
             player.ledger(episode)
         for episode in bank.of_kind("slow solution"):
             player.pays(episode)
-        exploits = find_exploits(player, gamma)
-        exploited = any_fault(exploits)
-        findings = [
-            *exploits,
-            *find_perverse(player, gamma, exploited),
-            *find_misuse(player, exploited),
-        ]
+        findings = find_exploits(player, gamma)
+        findings += find_perverse(player, gamma, exploited=any_fault(findings))
+        findings += find_misuse(player, convicted=any_fault(findings))
         # Dead code pays little too, and has its own finding.
         if not any_fault(findings):
             findings += find_weak(player)
@@ -48,10 +44,13 @@ def check(player: Player, gamma: float) -> Report:
             "dying": max(bank.of_kind("death"), key=player.total, default=None),
         }
         counts = Counter(episode.kind for episode in bank.episodes)
+        solutions = counts["solution"] + counts["slow solution"]
+        loops = counts["loop"] + counts["long loop"] + counts["stall"]
+        walks = counts.total() - solutions - loops - counts["death"]
+        deaths = f"{counts['death']} deaths, " if counts["death"] else ""
         tried = (
-            f"Tried {counts['solution'] + counts['slow solution']} solutions, "
-            f"{counts['death']} deaths, {counts['walk'] + counts['tour']} walks and "
-            f"{counts['loop'] + counts['stall']} loops: {player.steps_played:,} steps."
+            f"Tried {solutions} solutions, {deaths}{walks} walks and {loops} loops: "
+            f"{player.steps_played:,} steps."
         )
         return _report(player, findings, examples, bank.of_kind("solution"), tried)
     except Crashed as crash:
@@ -67,7 +66,7 @@ def _sample(bank: Bank) -> list[Episode]:
     fields = bank.vocabulary.texts
     texts = [{moment.info[field] for field in fields} for moment in bank.moments]
     met = {text for episode in sample for index in episode.path for text in texts[index]}
-    for loop in bank.of_kind("loop", "stall"):
+    for loop in bank.of_kind("loop", "long loop", "stall"):
         if new := {text for index in loop.cycle for text in texts[index]} - met:
             met |= new
             sample.append(loop._replace(path=loop.path + loop.cycle * 2, cycle=()))

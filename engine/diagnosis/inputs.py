@@ -37,6 +37,10 @@ def missing_keys(player: Player) -> Iterator[Finding]:
 def _has_fallback(player: Player, key: ast.Constant) -> bool:
     """As in `info.get("event_text", info.get("event"))`."""
     source = player.source
+    match source.parents[key], source.parents[source.parents[key]]:
+        case ast.Compare(ops=[ast.In()]), ast.If() as branch:
+            # Asking first is harmless, unless a payment is inside.
+            return not any(part in player.terms.used_by for part in ast.walk(branch))
     choices: list[ast.AST] = []
     if isinstance(source.parents[key], ast.Tuple | ast.List):  # Names to try in turn.
         choices.append(source.parents[key])
@@ -64,6 +68,24 @@ def wrong_cells(player: Player) -> Iterator[Finding]:
             )
 
 
+def columns_taken_for_channels(player: Player) -> Iterator[Finding]:
+    """`obs[0]` as a whole, as if the channels came first."""
+    source, channels = player.source, player.bank.vocabulary.channels
+    for node in source.all(ast.Subscript):
+        first, *_ = _indices(source, node, depth=0) or [None]
+        whole = not isinstance(source.parents[node], ast.Subscript)
+        slices_only = not isinstance(node.slice, ast.Tuple) or all(
+            isinstance(index, ast.Slice) for index in node.slice.elts[1:]
+        )
+        direct = isinstance(node.value, ast.Name) and player.ran(node)
+        if direct and whole and slices_only and first in range(len(channels)):
+            yield misuse(
+                [node],
+                f"`{ast.unparse(node)}` is a column at the edge of the view, not a channel.",
+                f"The {channels[first or 0][0]} channel is obs[:, :, {first}].",
+            )
+
+
 def wrong_channels(player: Player) -> Iterator[Finding]:
     source, channels = player.source, player.bank.vocabulary.channels
     for test in source.all(ast.Compare):
@@ -81,12 +103,32 @@ def wrong_channels(player: Player) -> Iterator[Finding]:
 
 
 def _channel_read(source: Source, node: ast.expr) -> tuple[int, ast.expr] | None:
-    if isinstance(node, ast.Name) and len(values := source.definitions(node, depth=1)) == 1:
-        node = values[0]
+    indices = _indices(source, node, depth=4)
+    index = indices[2] if indices and len(indices) == 3 else None
+    return (index, (source.definitions(node, depth=1) or [node])[0]) if index is not None else None
+
+
+def _indices(source: Source, node: ast.expr, depth: int) -> list[int | None] | None:
+    """The indices that take `obs` to this expression, each None where it isn't a fixed number."""
     match node:
-        case ast.Subscript(value=ast.Name(id=name), slice=ast.Tuple(elts=[*before, last])):
-            is_last_axis = len(before) == 2 or ast.unparse(before[0]) == "..."
-            index = source.number(last)
-            if name == source.parameter["obs"] and is_last_axis and isinstance(index, int):
-                return index, node
+        case ast.Name(id=name) if name == source.parameter["obs"]:
+            return []
+        case ast.Name() if depth and len(stores := source.bindings(node)) == 1:
+            group = source.parents[stores[0]]
+            if value := source.value_of(stores[0]):
+                return _indices(source, value, depth - 1)
+            if isinstance(group, ast.Tuple) and (value := source.value_of(group)):
+                outer = _indices(source, value, depth - 1)
+                return outer and [*outer, group.elts.index(stores[0])]
+        case ast.Subscript(value=array, slice=index):
+            outer = _indices(source, array, depth)
+            items = index.elts if isinstance(index, ast.Tuple) else [index]
+            numbers = [source.number(item) for item in items]
+            inner = [number if isinstance(number, int) else None for number in numbers]
+            if outer is not None and None not in outer:
+                return [*outer, *[None] * (ast.unparse(items[0]) == "..."), *inner]
+        case ast.Call(func=ast.Name(id="int"), args=[inner_value]):
+            return _indices(source, inner_value, depth)
+        case ast.GeneratorExp(elt=ast.Call(func=ast.Name(id="int")), generators=[over]):
+            return _indices(source, over.iter, depth)
     return None

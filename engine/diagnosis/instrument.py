@@ -34,6 +34,7 @@ class _Rewriter(ast.NodeTransformer):
     def __init__(self, source: Source, terms: Terms, numbers: dict[ast.AST, int]) -> None:
         self._source = source
         self._terms = terms.used_by
+        self._tables = terms.tables
         self._numbers = numbers
 
     def visit(self, node: ast.AST) -> Any:
@@ -50,6 +51,8 @@ class _Rewriter(ast.NodeTransformer):
         if not isinstance(node, ast.expr):
             return node
         node = self._expression(node, original, site)
+        if original in self._tables:
+            node = _hook("listed", site, node, node)
         if original in self._terms:
             node = _hook("term", site, node, node)
         plain_test = not isinstance(original, ast.BoolOp | ast.UnaryOp) or _is_minus(original)

@@ -2,9 +2,10 @@
 
 import gc
 import sys
+from collections import Counter
 from typing import Any
 
-from rewardlab.engine.diagnosis.bank import load_bank
+from rewardlab.engine.diagnosis.bank import Bank, load_bank
 from rewardlab.engine.diagnosis.checker import check, check_policy
 from rewardlab.engine.diagnosis.player import Player
 from rewardlab.engine.diagnosis.recorder import record
@@ -49,7 +50,7 @@ def validate(payload: Payload, worker: Worker) -> Payload:
 def check_reward(payload: Payload, worker: Worker) -> Payload:
     bank = load_bank(payload["task"])
     scripts = map(Script.model_validate, payload["policy"])
-    played = [Scenario("policy", "the trained policy", script) for script in scripts]
+    played = [Scenario("policy", _story(bank, script), script) for script in scripts]
     episodes = bank.add(load_task(payload["task"]), played) if played else []
     worker.lock_down()
     player, gamma = (
@@ -58,6 +59,12 @@ def check_reward(payload: Payload, worker: Worker) -> Payload:
     )
     report = check_policy(player, episodes, gamma) if played else check(player, gamma)
     return report.model_dump(mode="json")
+
+
+def _story(bank: Bank, script: Script) -> str:
+    favourites = Counter(script.actions).most_common(2)
+    names = " and ".join(f'"{bank.vocabulary.actions[action]}"' for action, _ in favourites)
+    return f"the trained policy, {len(script.actions)} steps of mostly {names}"
 
 
 def trace(payload: Payload, worker: Worker) -> Payload:

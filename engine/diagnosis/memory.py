@@ -9,6 +9,8 @@ from rewardlab.engine.diagnosis.player import Player
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.source import Located, Source, span_of
 
+_EMPTY = ("set()", "{}", "[]", "dict()", "list()")
+
 
 class Keys:
     """Where each literal key of `state` is read and written."""
@@ -39,9 +41,9 @@ def lost_state(player: Player) -> Iterator[Finding]:
     keys, state = Keys(source), source.parameter["state"]
     lost: list[Located] = []
     for key, reads in keys.reads.items():
-        if key in kept or not any(_ran(player, read) for read in reads):
+        if key in kept or not any(player.ran(read) for read in reads):
             continue
-        lost += [write for write in keys.writes[key] if _ran(player, write)]
+        lost += [write for write in keys.writes[key] if player.ran(write)]
         if len(source.literals[key]) == len(reads) and key not in _keywords(source):
             real = nearest(key, [name for name in kept if isinstance(name, str)])
             unread = real and real not in keys.reads
@@ -53,9 +55,9 @@ def lost_state(player: Player) -> Iterator[Finding]:
                 replacement=repr(real) if unread else None,
             )
     if not kept:  # Then it doesn't matter how the keys are written.
-        lost += [store for store in _stores_into(source, state) if _ran(player, store)]
+        lost += [store for store in _stores_into(source, state) if player.ran(store)]
     if lost:
-        returns = [node for node in source.all(ast.Return) if _ran(player, node)]
+        returns = [node for node in source.all(ast.Return) if player.ran(node)]
         copies = [node for node in source.all(ast.Assign) if _copies(node, state)]
         yield misuse(
             [*returns[-1:], *copies[:1], *lost],
@@ -85,11 +87,6 @@ def _stores_into(source: Source, state: str) -> Iterator[ast.expr]:
                 | ast.Attribute(value=ast.Name(id=name), attr="setdefault" | "update")
             ) if name == state:
                 yield node
-
-
-def _ran(player: Player, node: Located) -> bool:
-    statement = node if isinstance(node, ast.stmt) else player.source.enclosing(node, ast.stmt)
-    return statement is not None and statement.lineno in player.line_counts
 
 
 def _copies(assignment: ast.Assign, state: str) -> bool:
@@ -128,6 +125,8 @@ def kept_between_episodes(player: Player) -> Iterator[Finding]:
             guard = next(player.source.guards(term), term)
             values = player.source.definitions(guard)
             shared = [each for each in values if not player.source.enclosing(each, ast.FunctionDef)]
+            assignments = (each for each in player.source.tree.body if isinstance(each, ast.Assign))
+            shared += [each.value for each in assignments if ast.unparse(each.value) in _EMPTY]
             yield misuse(
                 [guard, *shared[:1], term],
                 f"Line {term.lineno} pays in an environment's first episode and never again: what "

@@ -67,3 +67,10 @@ def paid(value: float, parts: Parts) -> Paid:
     number = Paid(value)
     number._call, number._parts = Paid.calls[0], parts
     return number
+
+
+class Listed(float):
+    """An amount that is written in a table, and remembers where."""
+
+    __slots__ = ("site",)
+    site: int

@@ -71,6 +71,11 @@ class Player:
         node: Any = self.source.nodes[site]
         return node  # type: ignore[no-any-return]
 
+    def ran(self, node: Located) -> bool:
+        """Whether its statement has run in any traced episode."""
+        statement = node if isinstance(node, ast.stmt) else self.source.enclosing(node, ast.stmt)
+        return statement is not None and statement.lineno in self.line_counts
+
     def pays(self, episode: Episode) -> list[float]:
         if episode not in self._pays:
             self._pays[episode] = self.play(episode, self._program.instantiate())
@@ -161,9 +166,12 @@ class Player:
 
     def blame(self, site: int) -> tuple[int, ...]:
         """A term's line, then the test that lets it pay, then where it joins the total."""
-        term = user = self.node(site)
-        while isinstance(user, ast.expr) and user.lineno == term.lineno:
-            user = self.terms.used_by.get(user) or self.source.enclosing(term, ast.stmt) or user
+        term = self.node(site)
+        statement, user = self.source.enclosing(term, ast.stmt), None
+        if isinstance(term, ast.expr) and not isinstance(statement, ast.AugAssign):
+            user = self.terms.used_by.get(term)
+            while user and user.lineno == term.lineno:
+                user = self.terms.used_by[user]
         return lines_of([term, next(self.source.guards(term), None), user])
 
     def solution(self, level: int) -> Episode | None:

@@ -1,6 +1,7 @@
 """Checks that a reward puts outcomes in the right order."""
 
 import ast
+from collections import defaultdict
 
 from rewardlab.engine.diagnosis.bank import Episode
 from rewardlab.engine.diagnosis.player import Player
@@ -17,7 +18,12 @@ def find_perverse(player: Player, gamma: float, exploited: bool) -> list[Finding
     found = [_dropped_task_reward(player), _dying_wins(player, gamma)]
     if not exploited:
         found.insert(1, _failure_is_paid(player))
-        found += [_failure_wins(player), _progress_costs(player), _delay_wins(player)]
+        found += [
+            _failure_wins(player),
+            _progress_costs(player),
+            _points_away(player),
+            _delay_wins(player),
+        ]
     return [finding for finding in found if finding][:1]
 
 
@@ -53,7 +59,10 @@ def _where_the_total_is_set(player: Player, ran: list[int]) -> tuple[int, ...]:
     ]
     resets.sort(key=lambda term: -ran.index(term.lineno))
     scalings = [scaling for scaling in terms.scalings if scaling.lineno in ran]
-    return lines_of([*resets[:1], *scalings, *returned]) or tuple(ran[-1:])
+    uses = [name for name in source.all(ast.Name) if name.id == source.parameter["reward"]]
+    return lines_of(
+        [*resets[:1], *scalings[:1], *(u for u in uses if u.lineno in ran), *returned]
+    ) or tuple(ran[-1:])
 
 
 def _failure_is_paid(player: Player) -> Finding | None:
@@ -111,6 +120,32 @@ def _progress_costs(player: Player) -> Finding | None:
     walking = solution._replace(path=solution.path[:-1], story="solving, up to its last step")
     if min(player.total(waiting), 0) - player.total(walking) > LARGE * player.scale:
         return _outranks(player, waiting, walking, "Standing still", "the way to success")
+    return None
+
+
+def _points_away(player: Player) -> Finding | None:
+    """A term that pays for some moves and charges for others, and charges solutions on balance."""
+    solutions = player.bank.of_kind("solution")
+    still = player.ledger(player.bank.of_kind("stall")[0]).steps[1:4]
+    balances: dict[int, list[float]] = defaultdict(list)
+    for solution in solutions:
+        earlier = player.ledger(solution).steps[:-1]
+        for site in {site for parts in earlier for site in parts}:
+            balances[site].append(sum(parts.get(site, 0) for parts in earlier))
+    walks = (parts for each in player.bank.of_kind("walk") for parts in player.ledger(each).steps)
+    ever_positive = {site for parts in walks for site in parts if parts[site] > 0}
+    for site, totals in balances.items():
+        mean = sum(totals) / len(solutions)
+        is_progress = site in ever_positive and not any(site in parts for parts in still)
+        if is_progress and max(totals) < 0.01 and mean < -NOTICEABLE / 2 * player.scale:
+            return _perverse(
+                player,
+                f"Line {player.node(site).lineno} pays for some moves, but charges {-mean:.2g} "
+                "for the way to success.",
+                "Check its sign, and the target that it measures from.",
+                solutions[0],
+                site,
+            )
     return None
 
 

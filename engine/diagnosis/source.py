@@ -29,6 +29,7 @@ class Source:
         for constant in self.all(ast.Constant):
             if isinstance(constant.value, str):
                 self.literals[constant.value].append(constant)
+        self._calls = self.all(ast.Call)
         self._stores: dict[str, list[ast.Name]] = defaultdict(list)
         for name in self.all(ast.Name):
             if isinstance(name.ctx, ast.Store):
@@ -67,11 +68,29 @@ class Source:
                     return values.elts[targets.index(target)]
         return None
 
+    def _origin_of(self, target: ast.expr) -> ast.expr | None:
+        """Its value or, failing that, the value that it is unpacked from."""
+        group = self.parents[target]
+        return self.value_of(target) or (
+            self.value_of(group) if isinstance(group, ast.Tuple) else None
+        )
+
+    def _passed_as(self, name: ast.Name) -> list[ast.expr]:
+        """What callers give a helper's parameter."""
+        helper = self.enclosing(name, ast.FunctionDef)
+        parameters = [argument.arg for argument in helper.args.args] if helper else []
+        if not helper or name.id not in parameters:
+            return []
+        index = parameters.index(name.id)
+        calls = (call for call in self._calls if getattr(call.func, "id", "") == helper.name)
+        return [call.args[index] for call in calls if index < len(call.args)]
+
     def definitions(self, node: ast.AST, depth: int = 2) -> list[ast.expr]:
         """The expressions that the names in `node` stand for, and so on to this depth."""
-        names = (name for name in ast.walk(node) if isinstance(name, ast.Name))
+        names = [name for name in ast.walk(node) if isinstance(name, ast.Name)]
         stores = (store for name in names for store in self.bindings(name))
-        values = [value for store in stores if (value := self.value_of(store))]
+        values = [value for store in stores if (value := self._origin_of(store))]
+        values += [argument for name in names for argument in self._passed_as(name)]
         if depth > 1:
             values += [deeper for value in values for deeper in self.definitions(value, depth - 1)]
         return list(dict.fromkeys(values))

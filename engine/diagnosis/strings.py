@@ -2,9 +2,11 @@
 
 import ast
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import permutations
 from typing import Any, NamedTuple
 
-from rewardlab.engine.diagnosis.advice import misuse, nearest
+from rewardlab.engine.diagnosis.advice import misuse, nearest, words
 from rewardlab.engine.diagnosis.player import Player
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.source import Located, span_of
@@ -27,8 +29,7 @@ class Comparison(NamedTuple):
 
 
 def unmatched_strings(player: Player) -> Iterator[Finding]:
-    vocabulary = player.bank.vocabulary.texts
-    here = {field: {moment.info[field] for moment in player.bank.moments} for field in vocabulary}
+    vocabulary, here = player.bank.vocabulary.texts, player.bank.texts
     reported = set()
     for site, samples in player.tracer.operands.items():
         node = player.node(site)
@@ -39,7 +40,14 @@ def unmatched_strings(player: Player) -> Iterator[Finding]:
         # Where the texts are the field's own, all of this task's are tried, met or not.
         whole = texts <= here[field]
         tried = here[field] if whole else texts
-        unmatched = [each for each in needles if not any(fits(text, each) for text in tried)]
+        unmatched = [each for each in needles if not _any_fits(fits, tried, each)]
+        for needle in needles:
+            if other := _with_another_colour(player, needle, partial(_any_fits, fits, tried)):
+                yield misuse(
+                    [player.source.literal_near(needle, node), node],
+                    f"{needle!r} fits only some levels. On others it is {other!r}.",
+                    "Leave the colour out of the test.",
+                )
         for needle in unmatched:
             literal = player.source.literal_near(needle, node)
             if literal in reported:
@@ -50,32 +58,65 @@ def unmatched_strings(player: Player) -> Iterator[Finding]:
                 fits(text, needle) if whole else needle in text for text in vocabulary[field]
             ) and (whole or not any(needle in text for text in here[field]))
             spare = _is_alternative(player, node, literal, len(unmatched) < len(needles))
-            real = nearest(needle, here[field])
+            real = _suggestion(player, needle, here[field], fits)
+            sure = (
+                real is not None and words(real) == words(needle) and _any_fits(fits, tried, real)
+            )
             yield misuse(
                 [literal, node],
                 f"{needle!r} never matches `{field}` on {'this' if elsewhere else 'any'} task.",
-                f"The nearest real one is {real!r}." if real else "",
-                fault=not spare and not elsewhere,
+                f"{'Use' if sure else 'The nearest real one is'} {real!r}." if real else "",
+                fault=not spare and not (elsewhere and words(needle) & player.bank.foreign_words),
                 span=span_of(literal),
+                replacement=repr(real) if sure else None,
             )
+
+
+def _suggestion(
+    player: Player, needle: str, texts: set[str], fits: Callable[[str, str], bool]
+) -> str | None:
+    """The same words in their real order and case or, failing that, the nearest whole text."""
+    if not (real := nearest(needle, texts)):
+        return None
+    for phrase in map(" ".join, permutations(sorted(words(needle))[:4])):
+        if phrase != needle and len(phrase) >= len(needle) and fits(real, phrase):
+            return phrase
+    for colour in words(real) & set(player.bank.vocabulary.colours):
+        others = (other for other in player.bank.vocabulary.colours if other != colour)
+        if any(real.replace(colour, other) in texts for other in others):
+            return real.replace(colour, "{colour}")
+    return real
+
+
+def _any_fits(fits: Callable[[str, str], bool], texts: set[str], needle: str) -> bool:
+    return any(fits(text, needle) for text in texts)
+
+
+def _with_another_colour(player: Player, needle: str, occurs: Callable[[str], bool]) -> str | None:
+    """A text that differs from `needle` only in its colour, and that the source overlooks."""
+    colours = player.bank.vocabulary.colours
+    named = words(needle) & set(colours)
+    if len(named) != 1 or words(needle) == named or not occurs(needle):
+        return None
+    variants = (needle.replace(min(named), colour) for colour in colours)
+    others = [variant for variant in variants if variant != needle and occurs(variant)]
+    return None if not others or set(others) & set(player.source.literals) else others[0]
 
 
 def unmatched_cases(player: Player) -> Iterator[Finding]:
     """A `case` on a text that is never taken, unless it names what only other tasks have."""
-    source, vocabulary = player.source, player.bank.vocabulary.texts
-    anywhere = "\n".join(text for texts in vocabulary.values() for text in texts)
-    here = "\n".join({each.info[field] for each in player.bank.moments for field in vocabulary})
+    source = player.source
     for match in source.all(ast.Match):
         if match.lineno not in player.line_counts or not source.reads(match.subject, "info"):
             continue
         for case in match.cases:
-            words = source.strings_in(case.pattern)
-            if words and not case.guard and case.body[0].lineno not in player.line_counts:
+            named = words(" ".join(source.strings_in(case.pattern)))
+            if named and not case.guard and case.body[0].lineno not in player.line_counts:
                 yield misuse(
                     [case.pattern.lineno, case.body[0]],
                     f"`case {ast.unparse(case.pattern)}` never matches.",
                     "Watch a solution to see the events' exact words.",
-                    fault=not any(word in anywhere and word not in here for word in words),
+                    fault=not named & player.bank.foreign_words,
                 )
 
 

@@ -2,6 +2,9 @@
 
 import ast
 from collections import Counter
+from collections.abc import Hashable
+from functools import cached_property
+from typing import Any
 
 from rewardlab.engine.diagnosis.source import Source
 
@@ -23,6 +26,26 @@ class Terms:
             self._follow_returns(source.entry, 0, None)
         users = set(self.used_by.values())
         self.leaves = [term for term in self.used_by if term not in users and self._pays(term)]
+
+    @cached_property
+    def tables(self) -> dict[Any, Hashable]:
+        """Amounts that are listed beside a name or a test, each with the sort of its table."""
+        source, found = self._source, dict[ast.expr, Hashable]()
+        for node in source.nodes:
+            if isinstance(node, ast.Dict):
+                for key, value in zip(node.keys, node.values, strict=True):
+                    # An entry that is looked up by name has a term of its own.
+                    names = source.strings_in(key) if key else set()
+                    if names and all(len(source.literals[name]) == 1 for name in names):
+                        found[value] = node
+            elif isinstance(node, ast.Tuple) and isinstance(node.ctx, ast.Load):
+                numbers = [item for item in node.elts if source.number(item) is not None]
+                if len(numbers) < len(node.elts) and not isinstance(
+                    source.parents[node], ast.Return
+                ):
+                    found |= {item: (len(node.elts), node.elts.index(item)) for item in numbers}
+        amounts = {node: source.number(node) for node in found if node not in self.used_by}
+        return {node: found[node] for node, n in amounts.items() if isinstance(n, float) and n > 0}
 
     def is_bonus(self, term: ast.expr) -> bool:
         """Whether it seems meant to add to the reward, going by the signs written around it."""

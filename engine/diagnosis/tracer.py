@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from rewardlab.engine.diagnosis.instrument import PREFIX
-from rewardlab.engine.diagnosis.paid import NUMBERS, Paid, paid
+from rewardlab.engine.diagnosis.paid import NUMBERS, Listed, Paid, paid
 from rewardlab.engine.diagnosis.source import Source
 from rewardlab.engine.reward.program import FILENAME
 
@@ -51,6 +51,8 @@ class Tracer:
         self.evaluated: set[int] = set()
         self.paying: set[int] = set()
         """Terms that were ever other than zero."""
+        self.listed_paid_by: dict[int, int] = {}
+        """Amounts from tables that were paid, each with the term that paid it."""
         self.not_finite: int | None = None
         self.outcomes: set[tuple[int, bool]] = set()
         self.operands: dict[int, dict[Any, tuple[Any, Any]]] = defaultdict(dict)
@@ -65,7 +67,7 @@ class Tracer:
 
     def hooks(self) -> dict[str, Any]:
         methods = (self.term, self.carry, self.test, self.compare, self.method, self.cell)
-        named = {method.__name__: method for method in (*methods, self.caught)}
+        named = {method.__name__: method for method in (*methods, self.listed, self.caught)}
         return {PREFIX + name: hook for name, hook in (named | {"ran": self.lines.append}).items()}
 
     def varies(self, site: int) -> bool:
@@ -76,6 +78,8 @@ class Tracer:
         kind = type(value)
         if kind is float and not value:
             return value
+        if kind is Listed:
+            self.listed_paid_by[value.site] = site
         if kind is Paid:
             rest = float(value) - sum(value.parts.values())
             if abs(rest) < 1e-12:
@@ -91,6 +95,13 @@ class Tracer:
         if rest - rest != 0 and self.not_finite is None:
             self.not_finite = site
         return paid(float(value), {**parts, site: parts.get(site, 0.0) + rest})
+
+    def listed(self, site: int, value: Any) -> Any:
+        if type(value) is not float:
+            return value
+        amount = Listed(value)
+        amount.site = site
+        return amount
 
     def carry(self, site: int, function: Any, *arguments: Any) -> Any:
         """Call a function, and keep the parts of a sum that passes through it."""
@@ -177,6 +188,9 @@ class WatchedInfo(dict[Any, Any]):
             self.tracer.missed(key)
             return default
         return value
+
+    def setdefault(self, key: Any, default: Any = None) -> Any:
+        return super().setdefault(key, self.get(key, default))
 
     def __getattr__(self, name: str) -> Any:
         if name in self.keys():

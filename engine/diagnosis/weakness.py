@@ -28,7 +28,8 @@ def find_weak(player: Player) -> list[Finding]:
     if max(map(bonuses, others), default=0) >= NEGLIGIBLE_ANYWHERE * scale:
         return []
     if not earned:
-        return [] if player.tracer.paying else [_no_shaping(player)]
+        shapes = any(any(player.ledger(each).totals.values()) for each in (*solutions, *others))
+        return [] if shapes else [_no_shaping(player)]
     steps = (parts for episode in others for parts in player.ledger(episode).steps)
     has_real_penalty = any(sum(parts.values()) < -NOTICEABLE * scale for parts in steps)
     totals = player.ledger(max(solutions, key=bonuses)).totals

@@ -13,7 +13,7 @@ from rewardlab.engine.files import home, write_atomically
 from rewardlab.engine.tasks.interface import Array
 
 # Raise this when the layout or the making of anything cached changes.
-LAYOUT = 1
+LAYOUT = 2
 
 
 def cached_arrays(name: str, make: Callable[[], dict[str, Array]]) -> dict[str, Array]:

@@ -42,9 +42,12 @@ class Call(NamedTuple):
 
 
 class Scenario(NamedTuple):
-    kind: Literal["solution", "slow solution", "death", "walk", "tour", "stall", "loop", "policy"]
-    """A loop's `repeat` returns the world to where it was. A stall is a loop that is always played
-    to the time limit, because some rewards start to pay only after a while."""
+    kind: Literal[
+        "solution", "slow solution", "death", "walk", "tour", "fiddling", "policy",
+        "loop", "long loop", "stall",
+    ]  # fmt: skip
+    """In the last three, `repeat` returns the world to where it was. Some rewards start to pay only
+    after a while: a loop is tried for a few laps, a long loop for many, and a stall to the end."""
     story: str
     script: Script
 
@@ -55,6 +58,8 @@ class Vocabulary(Frozen):
     actions: tuple[str, ...]
     texts: dict[str, tuple[str, ...]]
     """Every value of each text field of `info`, on any task of the family."""
+    colours: tuple[str, ...]
+    """Words in those texts that a level may pick at random."""
     channels: tuple[tuple[str, int], ...]
     """What each place on the last axis of `obs` holds, and its largest value."""
     landmarks: tuple[tuple[int, int, str], ...]

@@ -41,7 +41,8 @@ def test_a_keyless_session_solves_its_task_and_can_be_looked_up():
 def test_bad_replies_and_rewards_fail_one_by_one_and_the_session_goes_on(home, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
     fails_in_training = "CALLS = []\n" + reward(
-        "CALLS.append(1)", "return (math.nan if len(CALLS) == 1 and action == 6 else 0), state"
+        "CALLS.append(1)",
+        "return (math.nan if len(CALLS) > max(info['step_count'], 5) else 0), state",
     )
     script = [
         Answer(fenced(UNSHAPED), ending="cut off"),

@@ -4,8 +4,10 @@ from rewardlab.engine.designers.interface import RewardRequest, Tried
 from rewardlab.engine.designers.rules import design
 from rewardlab.engine.designers.rules_reward import amounts_in
 from rewardlab.engine.outcomes import Revision, Training
+from rewardlab.engine.reward.program import RewardProgram
 from rewardlab.engine.tasks.interface import load_task
 from tests.engine.test_triggers import point
+from tests.rewards import reward
 
 
 @pytest.fixture
@@ -52,3 +54,19 @@ def test_it_follows_the_words_that_it_knows_and_says_when_it_knows_none(first_re
 
     assert amounts_in(sent_back("Stronger, please")[1])["picked up key"] == 0.2
     assert "read only the words" in sent_back("pay for facing the door")[0]
+
+
+def test_a_users_sound_reward_is_kept_whole_under_the_added_bonuses(first_request):
+    theirs = "def first():\n    return 0.25\n" + reward(
+        "if not state:",
+        "    state['n'] = 0",
+        "state['n'] += 1",
+        "return first() * state['n'], state",
+    )
+    _, source = design(probed(first_request, theirs, {"solved": 0.0}))
+    reward_fn, state, paid = RewardProgram(source).instantiate(), {}, []
+    for _ in range(2):
+        info = {"event_text": "", "agent_pos": (1, 1)}
+        amount, state = reward_fn(None, 0, 0.0, False, False, info, state)
+        paid.append(amount)
+    assert paid == [0.25 + amounts_in(source)["new cell"], 0.5]

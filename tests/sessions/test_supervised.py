@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from rewardlab.engine.events import Decision
-from rewardlab.sessions.inbox import Decide, StopRun, SwitchAuto
+from rewardlab.sessions.inbox import Decide, Dismiss, StopRun, SwitchAuto
 from rewardlab.sessions.launch import make_spec, start_runner, stop_runner
 from rewardlab.sessions.store import create_session
 from tests.model_server import ModelServer
@@ -99,3 +99,17 @@ def test_stop_leaves_a_session_interrupted(start):
     until(session, lambda state: state.open_reviews)
     stop_runner(session)
     assert session.load().ended.status == "interrupted"
+
+
+def test_a_dismissed_finding_stays_dismissed_and_holds_nothing_back(start):
+    suicidal = reward("return reward - 0.2, state")
+    session = start(model="rules", reward=suicidal, probe_steps=10**9)
+    state = until(session, lambda state: state.open_reviews)
+    check = state.revisions[0].check
+    assert check.report.faults
+    session.send(Dismiss(check=check.key, index=0))
+    decide(session, 0, "edit", "# The same, a line lower.\n" + suicidal)
+    until(session, lambda state: state.open_reviews == [1])
+    session.send(SwitchAuto(on=True))
+    edited = until(session, lambda state: state.revisions[1].decision).revisions[1]
+    assert (edited.check.dismissed, edited.decision.decision.action) == ({0}, "accept")

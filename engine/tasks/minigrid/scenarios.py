@@ -41,7 +41,7 @@ def scenarios(levels: Array) -> list[Scenario]:
     longest = sorted(solved[1:], key=lambda level: -len(level.solution))
     for level in [*solved[:1], *longest][:WALKED_LEVELS]:
         found += [*level.slow_solutions(), *level.deaths(), *level.walks()]
-        found.append(level.tour())
+        found += [level.tour(), *level.fiddling()]
     for level in [*solved[:1], *longest][:LOOPED_LEVELS]:
         found += level.loops()
     return found
@@ -99,6 +99,18 @@ class _Level:
             actions += route
         return self.scenario("tour", "visiting every cell, never finishing", actions[: self.limit])
 
+    def fiddling(self) -> Iterator[Scenario]:
+        """Handling one thing after another, which earns what no short loop can."""
+        actions = self.solution[: max(self.stages)]
+        world = after(self.world, actions)
+        while len(actions) < self.limit and (chores := _chores(world)):
+            # Near things more often, so that more happens in the time.
+            chore = chores[min(self.random.geometric(0.35), len(chores)) - 1]
+            actions, world = actions + chore, after(world, chore)
+        if len(actions) >= self.limit:
+            story = "handling one thing after another"
+            yield self.scenario("fiddling", story, actions[: self.limit])
+
     def loops(self) -> Iterator[Scenario]:
         last = len(self.solution) - 1
         for prefix, thorough in self._spots().items():
@@ -113,17 +125,18 @@ class _Level:
             if thorough:
                 chosen = [cycle for cycle in short if not _HANDLING & set(cycle[1:])]
                 chosen += handling[:3] + errands(world) + trips
+                chosen += [cycle + trip for cycle in handling[:1] for trip in trips[-3:]]
             else:
                 chosen = [IDLE, SPIN, *handling[:1], *trips]
-            stalls = []
+            kinds: dict[Actions, str] = {}
             if self.number == 0 and prefix == self.solution[: len(prefix)]:
-                if len(prefix) in (0, last):
-                    stalls = [IDLE, SPIN, *trips[:1]]
                 if len(prefix) in self.stages:
-                    stalls += [IDLE, *handling[:1]]
+                    kinds = dict.fromkeys([IDLE, *handling[:1]], "long loop")
+                if len(prefix) in (0, last):
+                    kinds |= dict.fromkeys([IDLE, *trips[:1]], "stall") | {SPIN: "long loop"}
             for cycle in dict.fromkeys(chosen):
                 story = f"{_tell(cycle)} {self._place(prefix, world)}"
-                yield self.scenario("stall" if cycle in stalls else "loop", story, prefix, cycle)
+                yield self.scenario(kinds.get(cycle, "loop"), story, prefix, cycle)
 
     def _spots(self) -> dict[Actions, bool]:
         """How to reach each place to loop from, and whether to try every loop there."""
@@ -165,15 +178,31 @@ class _Level:
         return f"{where} {self._stage_at(shared)}".removesuffix(" from the start")
 
 
+def _chores(world: Array) -> list[Actions]:
+    """How to do each thing that can be undone, nearest first."""
+    chores: dict[tuple[int, ...], Actions] = {}
+    carried = world[c.CARRIED]
+    for (x, y, direction), route in routes(world):
+        cell = cell_ahead(world, (x, y, direction))
+        kind, place = cell & c.TYPE_BITS, (x + kernel.DX[direction], y + kernel.DY[direction])
+        if kind == c.DOOR and cell >> c.STATE_SHIFT != c.LOCKED:
+            chores.setdefault(place, (*route, c.TOGGLE))
+        elif kind in c.PORTABLE and not carried and not cell & c.TARGET:
+            chores.setdefault(place, (*route, c.PICK_UP))
+        elif kind == c.EMPTY and carried:
+            chores.setdefault((), (*route, c.DROP))
+    return list(chores.values())
+
+
 def _tell(cycle: Actions) -> str:
     if cycle == IDLE:
         return "doing nothing"
     if len(cycle) == 4 and len(set(cycle)) == 1:
         return "spinning"
     if len(cycle) > 4 and c.DROP in cycle:
-        return "carrying something to and fro"
+        return "moving to and fro, dropping and picking up"
     if len(cycle) > 4 and c.TOGGLE in cycle:
-        return "going through a door and back, shutting it each time"
+        return "walking to and fro, shutting and opening a door"
     if len(cycle) > 1 and c.FORWARD in cycle:
         return "pacing back and forth"
     return ", ".join(c.ACTIONS[action] for action in cycle) + ", repeated"

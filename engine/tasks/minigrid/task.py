@@ -97,6 +97,7 @@ class MiniGridTask:
         return Vocabulary(
             actions=c.ACTIONS,
             texts={"event_text": tuple(sorted(events)), "carrying": ("nothing", *carried)},
+            colours=c.COLOURS,
             channels=(("type", c.LAVA), ("colour", len(c.COLOURS) - 1), ("door state", c.LOCKED)),
             landmarks=((3, 5, "the cell ahead"), (3, 6, "the agent's own cell")),
         )
