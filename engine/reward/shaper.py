@@ -31,7 +31,7 @@ class Shaper:
     ) -> Array:
         columns = (actions, step.reward, step.terminated, step.truncated)
         results = [
-            function(obs, action, reward, terminated, truncated, info, state)
+            unpack(function(obs, action, reward, terminated, truncated, info, state))
             for function, obs, info, state, action, reward, terminated, truncated in zip(
                 self._functions,
                 observations,
@@ -41,39 +41,24 @@ class Shaper:
                 strict=True,
             )
         ]
-        rewards, self._states = _unpack_plain(results) or _unpack_each(results)
-        return rewards
-
-
-def _unpack_plain(results: list[Any]) -> tuple[Array, list[dict[Any, Any]]] | None:
-    """The usual case, checked in bulk: a float within bounds and a dict from every call."""
-    if set(map(type, results)) != {tuple} or set(map(len, results)) != {2}:
-        return None
-    rewards, states = zip(*results, strict=True)
-    if set(map(type, states)) != {dict} or not set(map(type, rewards)) <= {float, int, np.float64}:
-        return None
-    paid = np.array(rewards)
-    return (paid.astype(float), list(states)) if abs(paid).max() <= MAX_REWARD else None
-
-
-def _unpack_each(results: list[Any]) -> tuple[Array, list[dict[Any, Any]]]:
-    rewards, states = zip(*map(unpack, results), strict=True)
-    return np.array(rewards), list(states)
+        rewards, states = zip(*results, strict=True)
+        self._states = list(states)
+        return np.array(rewards)
 
 
 def unpack(result: Any) -> tuple[float, dict[Any, Any]]:
     """The reward and the state from what `reward_fn` returned."""
-    if type(result) is tuple and 2 <= len(result) <= 3:  # The usual case, without the slow tests.
-        reward, state, last = result[0], result[1], result[-1]
-        usual = isinstance(reward, float) and type(state) is type(last) is dict
-        if usual and -MAX_REWARD <= reward <= MAX_REWARD:
-            return float(reward), state
-    if not isinstance(result, tuple | list) or len(result) not in (2, 3):
+    if type(result) is tuple and 2 <= len(result) <= 3:  # The usual cases, without slow tests.
+        reward = result[0]
+        usual = type(reward) is float and -MAX_REWARD <= reward <= MAX_REWARD
+        if usual and type(result[1]) is type(result[-1]) is dict:
+            return result[:2]
+    if not isinstance(result, (tuple, list)) or len(result) not in (2, 3):
         raise _broken("invalid", f"{_describe(result)}, not (shaped_reward, state)")
     reward, state, *components = result
     if isinstance(reward, np.ndarray) and reward.size == 1:
         reward = reward.item()
-    if not isinstance(reward, numbers.Real | np.bool_):
+    if not isinstance(reward, (float, int, np.bool_, numbers.Real)):
         raise _broken("invalid", f"{_describe(reward)} as the reward, not a number")
     if not isinstance(state, dict):
         raise _broken("invalid", f"{_describe(state)} as the state, not a dict")

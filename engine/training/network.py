@@ -2,8 +2,10 @@
 
 from typing import Literal
 
+import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 
 from rewardlab.engine.frozen import Frozen
 from rewardlab.engine.tasks.interface import Array
@@ -33,9 +35,11 @@ class ActorCritic(nn.Module):
 
     def forward(self, features: Array) -> Tensor:
         """One row for each row of `features`: the logits, then the value."""
-        hidden = self.activation(self.first(features))
-        outputs: Tensor = self.heads(self.activation(self.second(hidden)))
-        return outputs
+        # Calling layers as modules would cost as much as the sums, on a batch this small.
+        second, heads = self.second, self.heads
+        hidden = self.activation(self.first.forward(features))
+        hidden = self.activation(linear(hidden, second.weight, second.bias))
+        return linear(hidden, heads.weight, heads.bias)
 
 
 class ScaledImage(nn.Module):
@@ -46,8 +50,8 @@ class ScaledImage(nn.Module):
         self.linear = _linear(IMAGE_SIZE, width)
 
     def forward(self, features: Array) -> Tensor:
-        outputs: Tensor = self.linear(torch.from_numpy(features[:, :IMAGE_SIZE]) / 10)
-        return outputs
+        image, layer = features[:, :IMAGE_SIZE] / np.float32(10), self.linear
+        return linear(torch.from_numpy(image), layer.weight, layer.bias)
 
 
 def _linear(inputs: int, outputs: int, gain: float = 2**0.5) -> nn.Linear:

@@ -65,7 +65,7 @@ class Ppo:
 
         for t in range(settings.rollout):
             features[t] = environments.features
-            outputs[t] = network(features[t]).numpy()
+            outputs[t] = network.forward(features[t]).numpy()
             actions[t] = sample(outputs[t], noise[t])
             rewards[t], dones[t], timed_out, final_features = environments.step(actions[t])
             if len(timed_out):  # A time limit isn't the task's end: add what would have followed.

@@ -29,10 +29,14 @@ class MiniGridBatch:
     def step(self, actions: Array) -> Step:
         reward, terminated, truncated, self._events = kernel.step(self.worlds, actions)
         self._last = Step(kernel.observe(self.worlds), reward, terminated, truncated, reward > 0)
-        eventful = (self._events * (reward == 0)).nonzero()[0]  # Success is counted apart.
-        events, poses = self._events[eventful].tolist(), self.worlds[eventful, : c.CARRIED].tolist()
-        for index, event, pose in zip(eventful.tolist(), events, poses, strict=True):
-            self._sightings[index].append((event, pose))
+        eventful = self._events.nonzero()[0]
+        if len(eventful):
+            eventful = eventful[reward[eventful] == 0]  # Success is counted apart.
+            events, poses = self._events[eventful], self.worlds[eventful, : c.CARRIED]
+            for index, event, pose in zip(
+                *(a.tolist() for a in (eventful, events, poses)), strict=True
+            ):
+                self._sightings[index].append((event, pose))
         return self._last
 
     def reward_inputs(self) -> tuple[Iterable[Any], Iterable[dict[str, Any]]]:
