@@ -80,6 +80,13 @@ class Bank:
         self.episodes += added
         return added
 
+    def standing_still(self, steps: int) -> Episode:
+        """The start of the episode in which the agent does nothing."""
+        still = next(
+            each for each in self.of_kind("stall") if len(each.cycle) == 1 and not each.path
+        )
+        return still._replace(path=still.cycle * min(steps, self.task.max_steps), cycle=())
+
     def unroll(self, episode: Episode) -> list[int]:
         return [
             *episode.path,

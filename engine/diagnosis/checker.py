@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from rewardlab.engine.diagnosis.bank import Bank, Episode
-from rewardlab.engine.diagnosis.exploits import exploits_in, find_exploits
+from rewardlab.engine.diagnosis.exploits import LONG_TRIAL_STEPS, exploits_in, find_exploits
 from rewardlab.engine.diagnosis.instrument import is_traced
 from rewardlab.engine.diagnosis.misuse import find_misuse
 from rewardlab.engine.diagnosis.player import Crashed, Player
@@ -27,8 +27,11 @@ _WORST_FIRST = ("invalid", "crash", "api_misuse", "perverse", "flooding", "farma
 def check(player: Player, gamma: float) -> Report:
     bank = player.bank
     try:
-        stalls = bank.of_kind("stall")
-        for episode in _sample(bank):
+        sample = _sample(bank)
+        for episode in sample:  # In this order, a crash gets the plainest witness.
+            player.pays(episode)
+        stalling = max(bank.of_kind("stall"), key=player.total)
+        for episode in [*sample, stalling]:
             player.ledger(episode)
         for episode in bank.of_kind("slow solution"):
             player.pays(episode)
@@ -40,7 +43,7 @@ def check(player: Player, gamma: float) -> Report:
             findings += find_weak(player)
         examples = {
             "solving": bank.of_kind("solution")[0],
-            "stalling": max(stalls, key=player.total),
+            "stalling": stalling,
             "dying": max(bank.of_kind("death"), key=player.total, default=None),
         }
         counts = Counter(episode.kind for episode in bank.episodes)
@@ -60,9 +63,8 @@ def check(player: Player, gamma: float) -> Report:
 def _sample(bank: Bank) -> list[Episode]:
     """The episodes to trace, which is slow: some of each kind, and one with each text."""
     sample = bank.of_kind("solution", "death", "walk")
-    sample += [
-        each for kind in ("slow solution", "tour", "stall") for each in bank.of_kind(kind)[:1]
-    ]
+    sample += [*bank.of_kind("slow solution")[:1], *bank.of_kind("tour")[:1]]
+    sample.append(bank.standing_still(LONG_TRIAL_STEPS))
     fields = bank.vocabulary.texts
     texts = [{moment.info[field] for field in fields} for moment in bank.moments]
     met = {text for episode in sample for index in episode.path for text in texts[index]}

@@ -17,7 +17,7 @@ def find_misuse(player: Player, convicted: bool) -> list[Finding]:
     if not any_fault(causes) and dead_code(player):
         # "Never" needs more than the usual sample.
         longer = player.bank.of_kind("slow solution", "tour", "fiddling")[:6]
-        for episode in [*longer, *dict(trial_episodes(player, laps=1))]:
+        for episode in [*longer, *dict(trial_episodes(player))]:
             player.ledger(episode)
         causes = _causes(player)
     # A known cause says more than the dead line that it leads to.

@@ -78,7 +78,7 @@ class Player:
 
     def pays(self, episode: Episode) -> list[float]:
         if episode not in self._pays:
-            self._pays[episode] = self.play(episode, self._program.instantiate())
+            self._pays[episode] = self.play(episode, self.instance())
         return self._pays[episode]
 
     def total(self, episode: Episode) -> float:
@@ -111,6 +111,9 @@ class Player:
             self.pays(episode)
             self._ledgers[episode] = self.ledger_with(episode, self.traced_instance())
         return self._ledgers[episode]
+
+    def instance(self) -> RewardFn:
+        return self._program.instantiate()
 
     def traced_instance(self) -> RewardFn:
         return self._traced.instantiate()

@@ -110,13 +110,8 @@ def _failure_wins(player: Player) -> Finding | None:
 
 def _progress_costs(player: Player) -> Finding | None:
     """The way to success pays less than standing still for as long."""
-    stalls = player.bank.of_kind("stall")
-    still = next((each for each in stalls if not each.path and len(each.cycle) == 1), None)
-    solution = still and player.solution(still.level)
-    if not still or not solution:
-        return None
-    steps = len(solution.path) - 1
-    waiting = still._replace(path=still.cycle * steps, cycle=())
+    solution = player.bank.of_kind("solution")[0]
+    waiting = player.bank.standing_still(len(solution.path) - 1)
     walking = solution._replace(path=solution.path[:-1], story="solving, up to its last step")
     if min(player.total(waiting), 0) - player.total(walking) > LARGE * player.scale:
         return _outranks(player, waiting, walking, "Standing still", "the way to success")
@@ -126,7 +121,7 @@ def _progress_costs(player: Player) -> Finding | None:
 def _points_away(player: Player) -> Finding | None:
     """A term that pays for some moves and charges for others, and charges solutions on balance."""
     solutions = player.bank.of_kind("solution")
-    still = player.ledger(player.bank.of_kind("stall")[0]).steps[1:4]
+    still = player.ledger(player.bank.standing_still(4)).steps[1:]
     balances: dict[int, list[float]] = defaultdict(list)
     for solution in solutions:
         earlier = player.ledger(solution).steps[:-1]

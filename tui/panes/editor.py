@@ -28,7 +28,7 @@ from rewardlab.tui.inspection import Inspection
 from rewardlab.tui.text_box import TextBox
 from rewardlab.tui.theme import BAD, MUTED
 
-DEBOUNCE_SECONDS = 0.1
+DEBOUNCE_SECONDS = 0.05
 
 # TextArea highlights with tree-sitter. Its captures take the colours of these Pygments tokens.
 _CAPTURES = {
