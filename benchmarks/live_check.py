@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import json
 import sys
 import time
@@ -20,7 +21,7 @@ from rewardlab.sessions.store import Session, create_session
 from rewardlab.tui.app import RewardlabApp
 from rewardlab.tui.screens.live import LiveScreen
 
-REWARDS = Path(__file__).parent / "rewards" / "development"
+REWARDS = Path(__file__).with_name("rewards")
 SECONDS_ALLOWED = 0.5
 PATIENCE = 180
 
@@ -63,14 +64,20 @@ async def time_keys(session: Session, keys: int) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keys", type=int, default=3, help="keystrokes for each reward")
-    keys = parser.parse_args().keys
+    parser.add_argument("--set", default="held_out")
+    options = parser.parse_args()
 
-    labels = json.loads((REWARDS / "labels.json").read_text())
+    folder, keys = REWARDS / options.set, options.keys
+    every_label = json.loads((folder / "labels.json").read_text())
+    labels = {name: label for name, label in every_label.items() if label["env"] in TASKS}
     seconds: dict[str, list[float]] = {}
     slow = []
     with fresh_home():
         for name, label in sorted(labels.items(), key=lambda item: item[1]["env"]):
-            session = at_review(label["env"], (REWARDS / name).read_text())
+            session = at_review(label["env"], (folder / name).read_text())
+            # A user opens one app. What the earlier ones left would lengthen every collection.
+            gc.collect()
+            gc.freeze()
             with session.lock():
                 times = asyncio.run(time_keys(session, keys))
             seconds.setdefault(TASKS[label["env"]].name, []).extend(times)

@@ -17,7 +17,8 @@ def find_misuse(player: Player, convicted: bool) -> list[Finding]:
     if not any_fault(causes) and dead_code(player):
         # "Never" needs more than the usual sample.
         longer = player.bank.of_kind("slow solution", "tour", "fiddling")[:6]
-        for episode in [*longer, *dict(trial_episodes(player))]:
+        trials = [each for each, _ in trial_episodes(player) if each.level == longer[0].level]
+        for episode in [*longer, *trials]:
             player.ledger(episode)
         causes = _causes(player)
     # A known cause says more than the dead line that it leads to.
