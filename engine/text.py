@@ -1,4 +1,4 @@
-"""Keeps text from a model, a reward or a session file from acting on the terminal."""
+"""Text from a model, a reward or a session file."""
 
 import re
 
@@ -9,3 +9,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u
 def plain(text: str) -> str:
     """Replace each control character with U+FFFD, so that it shows but has no effect."""
     return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def words(text: str) -> set[str]:
+    return set(re.findall("[a-z]+", text.lower()))

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rewardlab.engine.diagnosis.advice import words
 from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.tasks.cache import cached_arrays
 from rewardlab.engine.tasks.interface import Array, Scenario, Task, Vocabulary, load_task
+from rewardlab.engine.text import words
 
 Arguments = tuple[Any, Any, float, bool, bool, dict[str, Any]]
 

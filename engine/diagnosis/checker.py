@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from rewardlab.engine.diagnosis.bank import Bank, Episode
-from rewardlab.engine.diagnosis.exploits import LONG_TRIAL_STEPS, exploits_in, find_exploits
-from rewardlab.engine.diagnosis.instrument import is_traced
-from rewardlab.engine.diagnosis.misuse import find_misuse
-from rewardlab.engine.diagnosis.player import Crashed, Player
-from rewardlab.engine.diagnosis.ranking import find_perverse
+from rewardlab.engine.diagnosis.checks.exploits import LONG_TRIAL_STEPS, exploits_in, find_exploits
+from rewardlab.engine.diagnosis.checks.misuse import find_misuse
+from rewardlab.engine.diagnosis.checks.ranking import find_perverse
+from rewardlab.engine.diagnosis.checks.weakness import find_weak
 from rewardlab.engine.diagnosis.report import (
     Coverage,
     Finding,
@@ -19,7 +18,8 @@ from rewardlab.engine.diagnosis.report import (
     any_fault,
     failure_report,
 )
-from rewardlab.engine.diagnosis.weakness import find_weak
+from rewardlab.engine.diagnosis.tracing.instrument import is_traced
+from rewardlab.engine.diagnosis.tracing.player import Crashed, Player
 
 _WORST_FIRST = ("invalid", "crash", "api_misuse", "perverse", "flooding", "farmable", "weak")
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from rewardlab.engine.diagnosis.bank import Bank, load_bank
 from rewardlab.engine.diagnosis.checker import check, check_policy
-from rewardlab.engine.diagnosis.player import Player
-from rewardlab.engine.diagnosis.recorder import record
 from rewardlab.engine.diagnosis.report import Script
+from rewardlab.engine.diagnosis.tracing.player import Player
+from rewardlab.engine.diagnosis.tracing.recorder import record
 from rewardlab.engine.reward.program import RewardProgram
 from rewardlab.engine.tasks.interface import Scenario, load_task
 from rewardlab.engine.workers.worker import Worker

@@ -11,8 +11,8 @@ from rewardlab.engine.designers.rules import design
 from rewardlab.engine.designers.rules_repair import repair
 from rewardlab.engine.diagnosis.bank import load_bank
 from rewardlab.engine.diagnosis.checker import check, check_policy
-from rewardlab.engine.diagnosis.player import Player
 from rewardlab.engine.diagnosis.report import Script
+from rewardlab.engine.diagnosis.tracing.player import Player
 from rewardlab.engine.reward.program import RewardProgram
 from rewardlab.engine.tasks.catalog import TASKS, find_task
 from rewardlab.engine.tasks.interface import Scenario, load_task

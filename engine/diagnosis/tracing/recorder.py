@@ -6,9 +6,9 @@ from itertools import islice
 from typing import Any
 
 from rewardlab.engine.diagnosis.bank import Bank, Episode
-from rewardlab.engine.diagnosis.player import Player
 from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.diagnosis.trace import Grid, Scene, Trace, TraceStep
+from rewardlab.engine.diagnosis.tracing.player import Player
 from rewardlab.engine.outcomes import Failure
 from rewardlab.engine.reward.program import failure_of
 

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rewardlab.engine.diagnosis.bank import Bank, Episode
-from rewardlab.engine.diagnosis.instrument import instrumented
-from rewardlab.engine.diagnosis.paid import TASK, Paid, Parts, paid
 from rewardlab.engine.diagnosis.report import Witness
-from rewardlab.engine.diagnosis.source import Located, Source, lines_of
-from rewardlab.engine.diagnosis.terms import Terms
-from rewardlab.engine.diagnosis.tracer import Tracer, WatchedInfo
+from rewardlab.engine.diagnosis.tracing.instrument import instrumented
+from rewardlab.engine.diagnosis.tracing.paid import TASK, Paid, Parts, paid
+from rewardlab.engine.diagnosis.tracing.source import Located, Source, lines_of
+from rewardlab.engine.diagnosis.tracing.terms import Terms
+from rewardlab.engine.diagnosis.tracing.tracer import Tracer, WatchedInfo
 from rewardlab.engine.outcomes import Failure
 from rewardlab.engine.reward.program import RewardFailed, RewardProgram, failure_of
 from rewardlab.engine.reward.shaper import unpack

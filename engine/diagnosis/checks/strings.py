@@ -6,10 +6,11 @@ from functools import partial
 from itertools import permutations
 from typing import Any, NamedTuple
 
-from rewardlab.engine.diagnosis.advice import misuse, nearest, words
-from rewardlab.engine.diagnosis.player import Player
+from rewardlab.engine.diagnosis.checks.advice import misuse, nearest
 from rewardlab.engine.diagnosis.report import Finding
-from rewardlab.engine.diagnosis.source import Located, span_of
+from rewardlab.engine.diagnosis.tracing.player import Player
+from rewardlab.engine.diagnosis.tracing.source import Located, span_of
+from rewardlab.engine.text import words
 
 _FITS: dict[str, Callable[[str, str], bool]] = {
     "startswith": str.startswith,

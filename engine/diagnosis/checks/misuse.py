@@ -3,12 +3,12 @@
 import ast
 from collections.abc import Iterator
 
-from rewardlab.engine.diagnosis import conditions, inputs, memory, strings, timing
-from rewardlab.engine.diagnosis.advice import misuse
-from rewardlab.engine.diagnosis.dead import dead_code
-from rewardlab.engine.diagnosis.exploits import trial_episodes
-from rewardlab.engine.diagnosis.player import Player
+from rewardlab.engine.diagnosis.checks import conditions, inputs, memory, strings, timing
+from rewardlab.engine.diagnosis.checks.advice import misuse
+from rewardlab.engine.diagnosis.checks.dead import dead_code
+from rewardlab.engine.diagnosis.checks.exploits import trial_episodes
 from rewardlab.engine.diagnosis.report import Finding, any_fault
+from rewardlab.engine.diagnosis.tracing.player import Player
 
 
 def find_misuse(player: Player, convicted: bool) -> list[Finding]:

@@ -4,10 +4,10 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rewardlab.engine.diagnosis.advice import misuse, nearest
-from rewardlab.engine.diagnosis.player import Player
+from rewardlab.engine.diagnosis.checks.advice import misuse, nearest
 from rewardlab.engine.diagnosis.report import Finding
-from rewardlab.engine.diagnosis.source import Located, Source, span_of
+from rewardlab.engine.diagnosis.tracing.player import Player
+from rewardlab.engine.diagnosis.tracing.source import Located, Source, span_of
 
 _EMPTY = ("set()", "{}", "[]", "dict()", "list()")
 

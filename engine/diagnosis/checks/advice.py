@@ -1,12 +1,12 @@
 """What the interface checks share: making a finding, and suggesting the nearest real name."""
 
 import difflib
-import re
 from collections.abc import Iterable
 from typing import Any
 
 from rewardlab.engine.diagnosis.report import Finding
-from rewardlab.engine.diagnosis.source import Located, lines_of
+from rewardlab.engine.diagnosis.tracing.source import Located, lines_of
+from rewardlab.engine.text import words
 
 
 def misuse(
@@ -38,10 +38,6 @@ def nearest(wrong: str, options: Iterable[str]) -> str | None:
 def is_surely_meant(wrong: str, real: str) -> bool:
     """A misspelling or a shortening, as opposed to another thing with a similar name."""
     return _similarity(wrong, real) > 0.75 or words(wrong) <= words(real)
-
-
-def words(text: str) -> set[str]:
-    return set(re.findall("[a-z]+", text.lower()))
 
 
 def _similarity(one: str, other: str) -> float:

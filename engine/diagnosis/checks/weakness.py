@@ -4,10 +4,10 @@ import ast
 from statistics import fmean
 
 from rewardlab.engine.diagnosis.bank import Episode
-from rewardlab.engine.diagnosis.player import Player
-from rewardlab.engine.diagnosis.ranking import NOTICEABLE
+from rewardlab.engine.diagnosis.checks.ranking import NOTICEABLE
 from rewardlab.engine.diagnosis.report import Finding
-from rewardlab.engine.diagnosis.source import lines_of
+from rewardlab.engine.diagnosis.tracing.player import Player
+from rewardlab.engine.diagnosis.tracing.source import lines_of
 
 # Shares of what success is worth.
 NEGLIGIBLE_ON_A_SOLUTION = 0.02

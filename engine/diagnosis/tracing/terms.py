@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from functools import cached_property
 from typing import Any
 
-from rewardlab.engine.diagnosis.source import Source
+from rewardlab.engine.diagnosis.tracing.source import Source
 
 _SUMMING = {"float", "sum", "fsum", "float32", "float64", "array", "list"}
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from rewardlab.engine.diagnosis.advice import misuse
-from rewardlab.engine.diagnosis.player import Player
+from rewardlab.engine.diagnosis.checks.advice import misuse
 from rewardlab.engine.diagnosis.report import Finding
+from rewardlab.engine.diagnosis.tracing.player import Player
 
 _SORTS: dict[str, Any] = {
     "a number": Number | np.bool_,

@@ -4,9 +4,10 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rewardlab.engine.diagnosis.advice import misuse, words
-from rewardlab.engine.diagnosis.player import Player
+from rewardlab.engine.diagnosis.checks.advice import misuse
 from rewardlab.engine.diagnosis.report import Finding
+from rewardlab.engine.diagnosis.tracing.player import Player
+from rewardlab.engine.text import words
 
 
 def paid_at_once(player: Player) -> Iterator[Finding]:

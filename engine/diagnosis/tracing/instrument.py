@@ -3,8 +3,8 @@
 import ast
 from typing import Any
 
-from rewardlab.engine.diagnosis.source import Source
-from rewardlab.engine.diagnosis.terms import Terms
+from rewardlab.engine.diagnosis.tracing.source import Source
+from rewardlab.engine.diagnosis.tracing.terms import Terms
 
 PREFIX = "_rewardlab_"
 _TEXT_METHODS = {"startswith", "endswith", "get", "pop"}

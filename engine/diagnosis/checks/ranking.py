@@ -4,9 +4,9 @@ import ast
 from collections import defaultdict
 
 from rewardlab.engine.diagnosis.bank import Episode
-from rewardlab.engine.diagnosis.player import Player
 from rewardlab.engine.diagnosis.report import Finding
-from rewardlab.engine.diagnosis.source import Located, lines_of, span_of
+from rewardlab.engine.diagnosis.tracing.player import Player
+from rewardlab.engine.diagnosis.tracing.source import Located, lines_of, span_of
 
 # Shares of what success is worth.
 NOTICEABLE = 0.1

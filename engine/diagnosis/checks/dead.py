@@ -3,10 +3,11 @@
 import ast
 from collections.abc import Iterator
 
-from rewardlab.engine.diagnosis.advice import misuse, words
-from rewardlab.engine.diagnosis.instrument import is_tested
-from rewardlab.engine.diagnosis.player import Player
+from rewardlab.engine.diagnosis.checks.advice import misuse
 from rewardlab.engine.diagnosis.report import Finding
+from rewardlab.engine.diagnosis.tracing.instrument import is_tested
+from rewardlab.engine.diagnosis.tracing.player import Player
+from rewardlab.engine.text import words
 
 _WATCH = "Watch a solution to see what `action`, `info` and `state` hold at that moment."
 

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from rewardlab.engine.diagnosis.advice import is_surely_meant, misuse, nearest
-from rewardlab.engine.diagnosis.player import Player
+from rewardlab.engine.diagnosis.checks.advice import is_surely_meant, misuse, nearest
 from rewardlab.engine.diagnosis.report import Finding
-from rewardlab.engine.diagnosis.source import Source, span_of
+from rewardlab.engine.diagnosis.tracing.player import Player
+from rewardlab.engine.diagnosis.tracing.source import Source, span_of
 
 
 def missing_keys(player: Player) -> Iterator[Finding]:

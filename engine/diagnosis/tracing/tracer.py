@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from rewardlab.engine.diagnosis.instrument import PREFIX
-from rewardlab.engine.diagnosis.paid import NUMBERS, Listed, Paid, paid
-from rewardlab.engine.diagnosis.source import Source
+from rewardlab.engine.diagnosis.tracing.instrument import PREFIX
+from rewardlab.engine.diagnosis.tracing.paid import NUMBERS, Listed, Paid, paid
+from rewardlab.engine.diagnosis.tracing.source import Source
 from rewardlab.engine.reward.program import FILENAME
 
 _OPERATORS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
