@@ -33,6 +33,7 @@ class Proposals:
         """`written` is a person's source, to use in place of the designer's first answer."""
         method = self._journal.state.spec.method
         retries_left, repairs_left = method.retries, method.repairs
+        held_back = None
         for attempt in count():
             step = f"{key}.{attempt}"
             revision = await self._revision(step, self._briefed(request), written)
@@ -58,9 +59,11 @@ class Proposals:
                 retries_left = method.retries
             elif decision.action == "repair":
                 repairs_left -= 1
+                held_back = held_back if revision.failure else revision
             else:
                 break
-        return revision
+        # A reward with a fault is better than none.
+        return held_back if revision.failure and held_back else revision
 
     def _briefed(self, request: RewardRequest) -> RewardRequest:
         subject = request.draft or (request.parent and request.parent.revision)

@@ -48,13 +48,20 @@ def design(request: RewardRequest) -> tuple[str, str]:
         reason = "Each milestone pays once an episode, and each new cell pays a little."
         return reason, write_reward(first_amounts(request.task))
     subject = sent_back or (request.parent and request.parent.revision)
-    if subject and (request.repair or not request.draft):
+    amounts = amounts_in(base.source)
+    # A person's words come first, where there are amounts for them to act on.
+    if subject and not (sent_back and amounts and not request.repair):
         done, mended = repair(subject.source, request.findings)
         if done:
             return " ".join([f"From r{subject.id}.", *done]), mended
-        if sent_back:
+        if sent_back and request.repair:
             return "These rules can't mend that. Edit it, or use a model.", sent_back.source
-    if not (amounts := amounts_in(base.source)):
+    if best and best.has_fault and not sent_back:
+        reason = f"These rules can't mend r{base.id}, so this is a reward of their own."
+        fresh = write_reward(first_amounts(request.task))
+        if all(past.revision.source != fresh for past in request.history):
+            return reason, fresh
+    if not amounts:
         reason = f"r{base.id} stays as it is, with milestone and new-cell bonuses on top."
         return reason, write_reward(first_amounts(request.task), on_top_of=base.source)
 

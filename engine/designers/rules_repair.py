@@ -4,15 +4,22 @@ import ast
 from collections.abc import Sequence
 
 from rewardlab.engine.diagnosis.report import Finding, Span
+from rewardlab.engine.reward.static import PARAMETERS
 
-_GAIN = '''
-
+_HELPERS = {
+    "only_the_gain": '''
 def only_the_gain(state, name, amount):
-    """What `amount` adds to its best so far in this episode. A cost is charged in full."""
+    """What `amount` adds to its best so far this episode. A cost is charged in full."""
     best = state.get(name, 0.0)
     state[name] = max(best, amount)
     return min(amount, max(amount - best, 0.0))
-'''
+''',
+    "event_of": '''
+def event_of(info):
+    """Unlocking a door and opening it again count as the same event."""
+    return info["event_text"].replace(", unlocked", "")
+''',
+}
 
 
 def repair(source: str, findings: Sequence[Finding]) -> tuple[list[str], str]:
@@ -32,32 +39,34 @@ def repair(source: str, findings: Sequence[Finding]) -> tuple[list[str], str]:
             text, untouched = text[:start] + mended[1].encode() + text[end:], start
             done.insert(0, f"Line {span.lineno} {mended[0]}.")
     source = text.decode()
-    if "only_the_gain(" in source and "def only_the_gain(" not in source:
-        source = source.rstrip("\n") + "\n" + _GAIN
+    for name, helper in _HELPERS.items():
+        if f"{name}(" in source and f"def {name}(" not in source:
+            source = source.rstrip("\n") + "\n\n" + helper
     return done, source
 
 
-def _mend(finding: Finding, expression: str, names: set[str]) -> tuple[str, str] | None:
+def _mend(finding: Finding, expression: str, names: dict[str, str]) -> tuple[str, str] | None:
     if finding.replacement:
         return f"now uses {finding.replacement}", finding.replacement
     if finding.kind not in ("flooding", "farmable", "perverse"):
         return None
     if finding.kind == "perverse" or "state" not in names or "only_the_gain(" in expression:
         return "no longer pays", "0.0"
-    name = f'"line {finding.lines[0]}"'
+    label = f'"line {finding.lines[0]}"'
     if finding.kind == "farmable" and "info" in names:  # One line may pay for several events.
-        name = f'({name}, info["event_text"])'
-    return (
-        "now pays only what exceeds its best so far",
-        f"only_the_gain(state, {name}, {expression})",
-    )
+        label = f"({label}, event_of({names['info']}))"
+    capped = f"only_the_gain({names['state']}, {label}, {expression})"
+    return "now pays only what exceeds its best so far", capped
 
 
-def _names_in_scope(tree: ast.Module, span: Span) -> set[str]:
-    return {
-        argument.arg
-        for node in ast.walk(tree)
-        if isinstance(node, ast.FunctionDef)
-        and node.lineno <= span.lineno <= (node.end_lineno or 0)
-        for argument in node.args.args
-    }
+def _names_in_scope(tree: ast.Module, span: Span) -> dict[str, str]:
+    """What the parameters of `reward_fn` are called there, where they are within reach."""
+    names: dict[str, str] = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and node.lineno <= span.lineno <= (
+            node.end_lineno or 0
+        ):
+            given = [argument.arg for argument in node.args.args]
+            meant = PARAMETERS if node.name == "reward_fn" else given
+            names |= zip(meant, given, strict=False)
+    return names

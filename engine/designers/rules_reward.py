@@ -40,10 +40,10 @@ def door_ahead(info):
 """
 _BOTH = """\
 def reward_fn(obs, action, reward, terminated, truncated, info, state):
-    yours, state, *_ = your_reward(obs, action, reward, terminated, truncated, info, state)
-    memory = state.setdefault("rules", {})
-    bonuses, _ = with_bonuses(obs, action, 0.0, terminated, truncated, info, memory)
-    return yours + bonuses, state
+    theirs, ours = state.get("yours", {}), state.get("bonuses", {})
+    yours, theirs, *_ = your_reward(obs, action, reward, terminated, truncated, info, theirs)
+    bonuses, ours = with_bonuses(obs, action, 0.0, terminated, truncated, info, ours)
+    return yours + bonuses, {"yours": theirs, "bonuses": ours}
 """
 _AMOUNT = re.compile(r"(?<=shaped \+= )(?P<amount>-?\d+\.?\d*(?:e-?\d+)?)(?=  # (?P<label>.+))")
 

@@ -21,6 +21,7 @@ from rewardlab.engine.diagnosis.report import (
 from rewardlab.engine.diagnosis.tracing.instrument import is_traced
 from rewardlab.engine.diagnosis.tracing.player import Crashed, Player
 
+MOST_FINDINGS = 20
 _WORST_FIRST = ("invalid", "crash", "api_misuse", "perverse", "flooding", "farmable", "weak")
 
 
@@ -39,11 +40,11 @@ def check(player: Player, gamma: float) -> Report:
         findings += find_perverse(player, gamma, exploited=any_fault(findings))
         findings += find_misuse(player, convicted=any_fault(findings))
         # Dead code pays little too, and has its own finding.
-        if not any_fault(findings):
+        if not any_fault(findings) and player.fully_traced:
             findings += find_weak(player)
         examples = {
             "solving": bank.of_kind("solution")[0],
-            "stalling": stalling,
+            "stalling": max([stalling, *player.loops_played], key=player.total),
             "dying": max(bank.of_kind("death"), key=player.total, default=None),
         }
         counts = Counter(episode.kind for episode in bank.episodes)
@@ -99,10 +100,12 @@ def _report(
     statements = (s for s in player.source.all(ast.stmt) if is_traced(s, player.source))
     never_ran = {statement.lineno for statement in statements} - set(player.line_counts)
     findings.sort(key=lambda finding: (finding.severity, _WORST_FIRST.index(finding.kind)))
+    if len(findings) > MOST_FINDINGS:
+        tried += f" {len(findings) - MOST_FINDINGS} more findings are left out."
     if not player.fully_traced:
         tried += " The reward acted differently when traced, so its interface wasn't checked."
     return Report(
-        findings=tuple(findings),
+        findings=tuple(findings[:MOST_FINDINGS]),
         coverage=Coverage(summary=tried, conclusive=player.fully_traced),
         examples={name: player.witness(each) for name, each in examples.items() if each},
         pay={line: round(fmean(pay.get(line, 0) for pay in pays), 9) for line in paying},

@@ -83,6 +83,15 @@ def test_a_model_gets_the_evidence_a_bounded_number_of_times():
     assert "3:         reward += 0.3" in server.requests[1].prompt
 
 
+def test_a_repair_that_fails_leaves_the_faulty_reward_to_be_probed(saved):
+    options = ("--model=command:echo No.", "--rounds", 0, "--probe-steps", 4096, "--json")
+    summary = result(
+        rewardlab("run", "lavagap", "--reward", saved(FARMABLE), "--headless", *options)
+    )
+    assert summary["chosen_revision"] == 0
+    assert summary["faults"] > 0
+
+
 def test_shown_findings_hold_nothing_back_and_enter_no_prompt():
     with ModelServer(fenced(FARMABLE)) as server:
         model = ("--model", "openai:any", "--base-url", server.url, "--checker", "show")

@@ -9,6 +9,7 @@ import pytest
 from rewardlab.engine.designers.interface import RewardRequest
 from rewardlab.engine.designers.rules import design
 from rewardlab.engine.designers.rules_repair import repair
+from rewardlab.engine.designers.rules_reward import first_amounts, write_reward
 from rewardlab.engine.diagnosis.bank import load_bank
 from rewardlab.engine.diagnosis.checker import check, check_policy
 from rewardlab.engine.diagnosis.report import Script
@@ -47,6 +48,16 @@ KEY = "'picked up' in info['event_text']"
 FAULTY = {
     "pay for holding": (when("'key' in info['carrying']", 0.01), "flooding", 3),
     "pay that starts late": (when("info['step_count'] > 100", 0.02), "flooding", 3),
+    "numpy scalars": (
+        reward(
+            "total = reward - 0.01 * np.sum(obs < 0)",
+            "held = np.float32(0.01) * ('key' in info['carrying'])",
+            "total += held",
+            "return total, state, {'held': held.item()}",
+        ),
+        "flooding",
+        3,
+    ),
     "unguarded pickup": (when(KEY), "farmable", 3),
     "pay for moving": (
         reward(
@@ -140,6 +151,22 @@ SOUND = {
     ),
     "capped": reward(
         "state['n'] = state.get('n', 0) + 1", "return reward + 0.01 * (state['n'] < 20), state"
+    ),
+    "cap that is never reached": reward(
+        "bonus = 0.2 * ('unlocked' in info['event_text'])",
+        "if bonus > 0.5:",
+        "    bonus = 0.5",
+        "return reward + bonus, state",
+    ),
+    "switched off": "EXPLORE = False\n" + when("EXPLORE"),
+    "noise": once(KEY).replace("return reward", "return reward + np.random.normal(0, 1e-4)"),
+    "state through a helper": once(KEY).replace("reward_fn", "inner")
+    + reward(
+        "total, state = inner(obs, action, reward, terminated, truncated, info, state)",
+        "return total, state",
+    ),
+    "many lines": reward(
+        "b = 0", *["b = b - 0.00001 * (action == 6)"] * 300, "return reward + b, state"
     ),
     "synonyms": once(f"({KEY} or 'grabbed' in info['event_text'])"),
     "defensive": once("info['carrying'] and 'key' in info.get('carrying', info.get('held'))"),
@@ -266,6 +293,17 @@ def test_rules_mend_the_blamed_line_and_leave_the_others_paying(source, label):
 def test_what_rules_write_is_clean(task):
     _, source = design(RewardRequest(task=bank_of(task).task, feedback="evidence"))
     assert report_of(source, task).findings == ()
+
+
+def test_bonuses_on_top_of_a_sound_reward_are_clean():
+    amounts = first_amounts(bank_of("doorkey-5x5").task)
+    assert report_of(write_reward(amounts, on_top_of=once(KEY))).faults == ()
+
+
+def test_a_mended_door_bonus_is_not_paid_again_for_reopening():
+    source = when("'opened door' in info['event_text']", 0.3)
+    mended = report_of(repair(source, report_of(source).findings)[1])
+    assert mended.examples["stalling"].total == pytest.approx(0.3)
 
 
 def test_a_policy_that_farms_is_caught_and_the_cached_bank_stays_as_it_was():

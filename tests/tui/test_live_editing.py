@@ -30,6 +30,13 @@ async def test_findings_and_returns_follow_the_text(faulty, inspector):
     assert inspector.servers == 0
 
 
+async def test_a_new_line_keeps_its_indent(faulty, inspector):
+    async with watching(faulty.session) as user:
+        await user.press("e", "end", "enter", "x", ":", "enter", "y")
+        await user.until(lambda: inspector.checked and "y" in inspector.checked[-1].split())
+    assert "reward += 0.5\n        x:\n            y\n" in inspector.checked[-1]
+
+
 async def test_a_slow_check_holds_up_no_key_and_is_cancelled_by_the_next(faulty, inspector):
     inspector.ready.clear()
     async with watching(faulty.session) as user:

@@ -1,12 +1,14 @@
 """Edits a revision where its code is shown, and has the text checked as it changes."""
 
 import asyncio
+from typing import ClassVar
 
 from pygments.token import Token
 from rich.segment import Segment
 from rich.style import Style as RichStyle
 from textual import work
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Vertical
 from textual.geometry import Offset
 from textual.message import Message
@@ -43,9 +45,18 @@ _CAPTURES = {
 
 
 class MarkedBox(TextBox):
-    """Shows marks after the line numbers."""
+    """Shows marks after the line numbers, and indents as Python wants."""
 
+    BINDINGS: ClassVar = [Binding("enter", "new_line", show=False)]
     _marks: dict[int, Mark] | None = None
+
+    def action_new_line(self) -> None:
+        start, end = sorted(self.selection)
+        before = self.document[start[0]][: start[1]]
+        indent = before[: len(before) - len(before.lstrip())]
+        if before.rstrip().endswith(":"):
+            indent += " " * self.indent_width
+        self.replace("\n" + indent, start, end, maintain_selection_offset=False)
 
     def mark(self, marked: dict[int, Mark]) -> None:
         if marked != self._marks:

@@ -32,9 +32,10 @@ class Position(Pane[View]):
 
 
 class ReplayScreen(SessionScreen):
-    # With priority, or the pane in focus would take the arrows, Home and End to scroll.
+    # With priority, or the pane in focus would take the arrows, Home and End to scroll. Space
+    # has it too, as keys that a slow link delivers together would otherwise act out of order.
     BINDINGS: ClassVar = [
-        Binding("space", "play", "play/pause", tooltip="Play or pause"),
+        Binding("space", "play", "play/pause", priority=True, tooltip="Play or pause"),
         Binding(
             "left",
             "step(False)",

@@ -103,7 +103,26 @@ def _remembers(statement: ast.stmt) -> bool:
 def _dead_bonuses(player: Player) -> list[ast.expr]:
     terms, site = player.terms, player.source.site
     dead = [term for term in terms.leaves if site[term] not in player.tracer.paying]
-    return [term for term in dead if terms.is_bonus(term) and not _is_a_fallback(player, term)]
+    return [
+        term
+        for term in dead
+        if terms.is_bonus(term)
+        and not _is_a_fallback(player, term)
+        and not _is_meant_not_to_run(player, term)
+    ]
+
+
+def _is_meant_not_to_run(player: Player, term: ast.expr) -> bool:
+    """It is behind a switch that is off, or it is a cap that is never reached."""
+    source = player.source
+    guards = list(source.guards(term))
+    switches = (part for guard in guards for part in _parts_met(player, guard))
+    if any(source.number(part) == 0 for part in switches):
+        return True
+    match source.parents[term], guards:
+        case ast.Assign(targets=[target]), [ast.Compare(left=left), *_]:
+            return ast.unparse(left) == ast.unparse(target)
+    return False
 
 
 def _is_a_fallback(player: Player, term: ast.expr) -> bool:

@@ -10,6 +10,9 @@ from rewardlab.engine.diagnosis.checks.exploits import trial_episodes
 from rewardlab.engine.diagnosis.report import Finding, any_fault
 from rewardlab.engine.diagnosis.tracing.player import Player
 
+# What a search raises when it comes up empty.
+_FOUND_NOTHING = ("IndexError", "ValueError", "StopIteration")
+
 
 def find_misuse(player: Player, convicted: bool) -> list[Finding]:
     """Where it is already `convicted` of paying for the wrong thing, odd timing is no news."""
@@ -25,7 +28,7 @@ def find_misuse(player: Player, convicted: bool) -> list[Finding]:
     if not any_fault(causes):
         causes += dead_code(player) or list(timing.paid_at_once(player))
     for check in (timing.paid_for_nothing, timing.unpaid_colours, timing.paid_off_the_path):
-        if not convicted and not any_fault(causes):
+        if not convicted and not any_fault(causes) and not player.is_random:
             causes += check(player)
     blamed = {line for each in causes if each.severity == "fault" for line in each.lines}
     causes = [each for each in causes if each.severity == "fault" or blamed.isdisjoint(each.lines)]
@@ -67,4 +70,5 @@ def _swallowed(player: Player) -> Iterator[Finding]:
                 f"The `except` on line {handler.lineno} hides an error on line {caught.line}: "
                 f"{caught.error}",
                 "Mend that line, and remove the `try`.",
+                fault=always or not caught.error.startswith(_FOUND_NOTHING),
             )

@@ -6,7 +6,7 @@ from collections import defaultdict
 from rewardlab.engine.diagnosis.bank import Episode
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.tracing.player import Player
-from rewardlab.engine.diagnosis.tracing.source import Located, lines_of, span_of
+from rewardlab.engine.diagnosis.tracing.source import Located, lines_of
 
 # Shares of what success is worth.
 NOTICEABLE = 0.1
@@ -176,7 +176,6 @@ def _perverse(
     site: int | None = None,
     lines: tuple[int, ...] = (),
 ) -> Finding:
-    node = None if site is None else player.node(site)
     return Finding(
         kind="perverse",
         severity="fault",
@@ -184,5 +183,5 @@ def _perverse(
         message=message,
         fix=fix,
         witness=player.witness(episode),
-        span=span_of(node) if isinstance(node, ast.expr) else None,
+        span=None if site is None else player.span(site),
     )

@@ -48,12 +48,27 @@ class Paid(float):
         return self._scaled(-float(self), -1)
 
     def __sub__(self, other: Any) -> Any:
-        return self + -1 * other
+        plain = type(other) is not Paid and isinstance(other, NUMBERS)
+        return self + (-float(other) if plain else -1 * other)
 
     def __rsub__(self, other: Any) -> Any:
         return -self + other
 
     __radd__, __rmul__ = __add__, __mul__
+
+    def __getattr__(self, name: str) -> Any:
+        """It may stand in for a numpy scalar, which has `item`, `clip` and the like."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        method = getattr(np.float64(self), name)
+        if not callable(method):
+            return method
+
+        def call(*arguments: Any, **options: Any) -> Any:
+            result = method(*arguments, **options)
+            return self.became(float(result)) if isinstance(result, float | np.floating) else result
+
+        return call
 
     def became(self, value: float) -> "Paid":
         """After clipping, rounding or the like, each part keeps its share."""

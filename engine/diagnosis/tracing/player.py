@@ -11,16 +11,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rewardlab.engine.diagnosis.bank import Bank, Episode
-from rewardlab.engine.diagnosis.report import Witness
+from rewardlab.engine.diagnosis.report import Span, Witness
 from rewardlab.engine.diagnosis.tracing.instrument import instrumented
 from rewardlab.engine.diagnosis.tracing.paid import TASK, Paid, Parts, paid
-from rewardlab.engine.diagnosis.tracing.source import Located, Source, lines_of
+from rewardlab.engine.diagnosis.tracing.source import Located, Source, lines_of, span_of
 from rewardlab.engine.diagnosis.tracing.terms import Terms
 from rewardlab.engine.diagnosis.tracing.tracer import Tracer, WatchedInfo
 from rewardlab.engine.outcomes import Failure
 from rewardlab.engine.reward.program import RewardFailed, RewardProgram, failure_of
 from rewardlab.engine.reward.shaper import unpack
 
+MOST_NESTED_STATES = 8
 RewardFn = Callable[..., Any]
 
 
@@ -50,22 +51,44 @@ class Ledger:
 class Player:
     def __init__(self, program: RewardProgram, bank: Bank, heartbeat: Callable[[], None]) -> None:
         self.bank = bank
-        self.source = Source(program.source)
-        self.terms = Terms(self.source)
-        self.tracer = Tracer(self.source)
         self.steps_played = 0
         self.fully_traced = True
         self.line_counts: Counter[int] = Counter()
         self._program = program
-        self._traced = program.rewritten(instrumented(self.source, self.terms), self.tracer.hooks())
         self._heartbeat = heartbeat
         self._pays: dict[Episode, list[float]] = {}
         self._ledgers: dict[Episode, Ledger] = {}
-        # Takes the blame for whatever no term accounts for.
-        returns = [*self.source.all(ast.Return), *self.source.tree.body][:1]
-        self._catch_all = self.source.site[returns[0]]
         random.seed(0)
         np.random.seed(0)
+
+    # Lazy, since validation only plays.
+    @cached_property
+    def source(self) -> Source:
+        return Source(self._program.source)
+
+    @cached_property
+    def terms(self) -> Terms:
+        return Terms(self.source)
+
+    @cached_property
+    def tracer(self) -> Tracer:
+        return Tracer(self.source)
+
+    @cached_property
+    def _traced(self) -> RewardProgram:
+        tree = instrumented(self.source, self.terms)
+        self._heartbeat()
+        return self._program.rewritten(tree, self.tracer.hooks())
+
+    @cached_property
+    def _catch_all(self) -> int:
+        """Takes the blame for whatever no term accounts for."""
+        return self.source.site[[*self.source.all(ast.Return), *self.source.tree.body][0]]
+
+    @cached_property
+    def is_random(self) -> bool:
+        episode = self.bank.of_kind("walk")[0]
+        return self.play(episode, self.instance()) != self.pays(episode)
 
     def node(self, site: int) -> Located:
         node: Any = self.source.nodes[site]
@@ -80,6 +103,11 @@ class Player:
         if episode not in self._pays:
             self._pays[episode] = self.play(episode, self.instance())
         return self._pays[episode]
+
+    @property
+    def loops_played(self) -> list[Episode]:
+        """Those that were played to the time limit."""
+        return [episode for episode in self._pays if episode.cycle]
 
     def total(self, episode: Episode) -> float:
         return sum(self.pays(episode))
@@ -143,6 +171,10 @@ class Player:
             result = reward_fn(obs, action, marked, *flags, watched, state)
             shaped, state = unpack(result)
             tracer.state_keys.update(state)
+            if len(state) <= MOST_NESTED_STATES:  # A helper's `state` may be a part of this one.
+                for part in state.values():
+                    if type(part) is dict:
+                        tracer.state_keys.update(part)
             ran += lines
             self._heartbeat()
             parts = {}
@@ -176,6 +208,13 @@ class Player:
             while user and user.lineno == term.lineno:
                 user = self.terms.used_by[user]
         return lines_of([term, next(self.source.guards(term), None), user])
+
+    def span(self, site: int) -> Span | None:
+        """Where a term can be changed without touching the task's reward or another term."""
+        node = self.node(site)
+        return (
+            span_of(node) if isinstance(node, ast.expr) and not self.terms.is_total(node) else None
+        )
 
     def solution(self, level: int) -> Episode | None:
         return next((each for each in self.bank.of_kind("solution") if each.level == level), None)

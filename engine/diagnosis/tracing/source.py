@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from rewardlab.engine.diagnosis.report import Span
@@ -10,6 +10,8 @@ from rewardlab.engine.reward.static import PARAMETERS
 
 Node = TypeVar("Node", bound=ast.AST)
 Located = ast.expr | ast.stmt
+Variable = tuple[ast.FunctionDef | None, str]
+"""A name, and the function that it is used in."""
 
 
 class Source:
@@ -19,6 +21,10 @@ class Source:
         self.nodes = list(ast.walk(tree))
         self.site = {node: number for number, node in enumerate(self.nodes)}
         self.parents = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
+        self._functions: dict[ast.AST, ast.FunctionDef | None] = {tree: None}
+        for child, node in self.parents.items():
+            outer = node if isinstance(node, ast.FunctionDef) else self._functions.get(node)
+            self._functions[child] = outer
         entries = (f for f in tree.body[::-1] if isinstance(f, ast.FunctionDef))
         self.entry = next((f for f in entries if f.name == "reward_fn"), None)
         given = [argument.arg for argument in self.entry.args.args] if self.entry else []
@@ -29,6 +35,7 @@ class Source:
         for constant in self.all(ast.Constant):
             if isinstance(constant.value, str):
                 self.literals[constant.value].append(constant)
+        self._bindings: dict[Variable, list[ast.Name]] = {}
         self._calls = self.all(ast.Call)
         self._stores: dict[str, list[ast.Name]] = defaultdict(list)
         for name in self.all(ast.Name):
@@ -45,8 +52,16 @@ class Source:
     def enclosing(self, node: ast.AST, kind: type[Node]) -> Node | None:
         return next((outer for outer in self.ancestors(node) if isinstance(outer, kind)), None)
 
+    def variable(self, name: ast.Name) -> Variable:
+        return self._functions[name], name.id
+
     def bindings(self, name: ast.Name) -> list[ast.Name]:
         """Where this name is assigned, in the nearest scope that assigns it."""
+        if (variable := self.variable(name)) not in self._bindings:
+            self._bindings[variable] = self._find_bindings(name)
+        return self._bindings[variable]
+
+    def _find_bindings(self, name: ast.Name) -> list[ast.Name]:
         stores = self._stores[name.id]
         for scope in self.ancestors(name):
             if isinstance(scope, ast.FunctionDef):
@@ -77,7 +92,7 @@ class Source:
 
     def _passed_as(self, name: ast.Name) -> list[ast.expr]:
         """What callers give a helper's parameter."""
-        helper = self.enclosing(name, ast.FunctionDef)
+        helper = self._functions[name]
         parameters = [argument.arg for argument in helper.args.args] if helper else []
         if not helper or name.id not in parameters:
             return []
@@ -87,13 +102,20 @@ class Source:
 
     def definitions(self, node: ast.AST, depth: int = 2) -> list[ast.expr]:
         """The expressions that the names in `node` stand for, and so on to this depth."""
-        names = [name for name in ast.walk(node) if isinstance(name, ast.Name)]
-        stores = (store for name in names for store in self.bindings(name))
-        values = [value for store in stores if (value := self._origin_of(store))]
-        values += [argument for name in names for argument in self._passed_as(name)]
-        if depth > 1:
-            values += [deeper for value in values for deeper in self.definitions(value, depth - 1)]
-        return list(dict.fromkeys(values))
+        found: list[ast.expr] = []
+        latest: Sequence[ast.AST] = [node]
+        seen: set[Variable] = set()
+        for _ in range(depth):
+            used = (
+                name for each in latest for name in ast.walk(each) if isinstance(name, ast.Name)
+            )
+            names = {self.variable(name): name for name in used}
+            fresh = [name for variable, name in names.items() if variable not in seen]
+            seen |= names.keys()
+            origins = (self._origin_of(store) for name in fresh for store in self.bindings(name))
+            values = [*filter(None, origins), *(a for name in fresh for a in self._passed_as(name))]
+            found, latest = found + values, values
+        return list(dict.fromkeys(found))
 
     def reads(self, node: ast.AST, parameter: str) -> bool:
         """Whether `node` depends on a parameter of `reward_fn`, directly or through variables."""

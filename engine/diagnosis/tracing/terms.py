@@ -9,6 +9,7 @@ from typing import Any
 from rewardlab.engine.diagnosis.tracing.source import Source
 
 _SUMMING = {"float", "sum", "fsum", "float32", "float64", "array", "list"}
+_NUMBER_METHODS = {"item", "clip", "astype", "round"}
 
 
 class Terms:
@@ -18,14 +19,24 @@ class Terms:
         """Every expression whose value flows into the reward, and the one that it flows into."""
         self.scalings: list[ast.stmt | ast.expr] = []
         """Where a sum of terms is multiplied, divided, clipped or the like."""
-        self._followed: set[tuple[ast.AST, int | None]] = set()
+        self._totals: dict[Hashable, bool] = {}
+        self._differences: dict[ast.expr, bool] = {}
+        self._followed: set[Hashable] = set()
         called = Counter(_called_name(call) for call in source.all(ast.Call))
         # A helper with several callers is better blamed where it is called.
         self._helpers = {f.name: f for f in source.all(ast.FunctionDef) if called[f.name] == 1}
         if source.entry:
             self._follow_returns(source.entry, 0, None)
         users = set(self.used_by.values())
-        self.leaves = [term for term in self.used_by if term not in users and self._pays(term)]
+        # A variable's later uses pass on what its first use was traced to.
+        traced = {source.variable(user) for user in users if isinstance(user, ast.Name)}
+        self.leaves = [
+            term
+            for term in self.used_by
+            if term not in users and source.number(term) != 0
+            if not isinstance(term, ast.Name)
+            or not (self.is_total(term) or source.variable(term) in traced)
+        ]
 
     @cached_property
     def tables(self) -> dict[Any, Hashable]:
@@ -62,10 +73,6 @@ class Terms:
             node = self.used_by[node]
         return minuses % 2 == 0
 
-    def _pays(self, term: ast.expr) -> bool:
-        is_task_reward = isinstance(term, ast.Name) and self._is_total(term)
-        return not is_task_reward and self._source.number(term) != 0
-
     def _follow(self, node: ast.expr, user: ast.expr | None, deep: bool = True) -> None:
         if node in self.used_by or isinstance(node, ast.Starred):
             return
@@ -73,29 +80,32 @@ class Terms:
         match node:
             case ast.BinOp(op=ast.Add() | ast.Sub()):
                 # The two sides of `now - before` are one payment, not two that cancel.
-                if self._takes_a_difference(node) and not self._is_total(node):
+                if self._takes_a_difference(node) and not self.is_total(node):
                     return
                 deep = deep and not self._takes_a_difference(node)
                 self._follow(node.left, node, deep)
                 self._follow(node.right, node, deep)
             case ast.BinOp(op=ast.Mult() | ast.Div()):
                 for side in (node.left, node.right)[: 1 + isinstance(node.op, ast.Mult)]:
-                    if self._is_total(side):
+                    if self.is_total(side):
                         self.scalings.append(node)
                         self._follow(side, node)
             case ast.IfExp():
                 self._follow(node.body, node)
                 self._follow(node.orelse, node)
-            case ast.Name() if self._is_total(node) or (deep and self._is_local_result(node)):
+            case ast.Name() if self.is_total(node) or (deep and self._is_local_result(node)):
                 self._follow_variable(node, node)
             case ast.Subscript(value=ast.Name() as container):
                 if self._is_filled_here(container):
                     self._follow_items(container, node)
-            case ast.Call() if deep or self._is_total(node):
+            case ast.Call() if deep or self.is_total(node):
                 self._follow_call(node, None, node)
 
     def _follow_variable(self, name: ast.Name, user: ast.expr) -> None:
         source = self._source
+        if source.variable(name) in self._followed:
+            return
+        self._followed.add(source.variable(name))
         for store in source.bindings(name):
             parent, value = source.parents[store], source.value_of(store)
             if isinstance(parent, ast.AugAssign) and not isinstance(parent.op, ast.Add | ast.Sub):
@@ -114,10 +124,10 @@ class Terms:
         helper = self._helpers.get(name)
         if helper and (index is not None or self._holds_several_terms(helper)):
             self._follow_returns(helper, index, user)
-        for argument in call.args:
+        for argument in _operands(call):
             if name in _SUMMING and name[:5] != "float":
                 self._follow_items(argument, user)
-            elif name in _SUMMING or self._is_total(argument):
+            elif name in _SUMMING or self.is_total(argument):
                 self.scalings += [] if name in _SUMMING else [call]
                 self._follow(argument, user)
 
@@ -127,7 +137,7 @@ class Terms:
         only = returns[0] if len(returns) == 1 else None
         is_sum = isinstance(only, ast.BinOp) and isinstance(only.op, ast.Add)
         is_sum |= isinstance(only, ast.Call) and _called_name(only) in _SUMMING
-        return only is None or is_sum or self._is_total(only)
+        return only is None or is_sum or self.is_total(only)
 
     def _follow_returns(self, f: ast.FunctionDef, index: int | None, user: ast.expr | None) -> None:
         if (f, index) in self._followed:
@@ -188,30 +198,54 @@ class Terms:
         local = bool(stores) and source.enclosing(stores[0], ast.FunctionDef) is not None
         return local and (source.number(name) is None or any(source.guards(stores[0])))
 
-    def _is_total(self, node: ast.expr, depth: int = 4) -> bool:
+    def is_total(self, node: ast.expr) -> bool:
         """Whether it holds the task's reward, or is a variable that payments are gathered in."""
+        key = self._source.variable(node) if isinstance(node, ast.Name) else node
+        if key not in self._totals:
+            self._totals[key] = False  # For a variable that is defined by itself.
+            self._totals[key] = self._find_if_total(node)
+        return self._totals[key]
+
+    def _find_if_total(self, node: ast.expr) -> bool:
         source = self._source
         match node:
             case ast.Name(id=name) if name == source.parameter["reward"]:
                 return True
-            case ast.Name() if depth and self._is_local_result(node):
-                values = source.definitions(node, depth=1)
-                numbers = [source.number(value) for value in values]
-                gathers = len(values) > 1 and 0 in numbers and float in map(type, numbers)
-                return gathers or any(self._is_total(value, depth - 1) for value in values)
+            case ast.Name() if self._is_local_result(node):
+                values = self._values_of(node)
+                starts_at_zero = len(values) > 1 and 0 in map(source.number, values)
+                parts = (part for value in values for part in ast.walk(value))
+                is_amount = starts_at_zero and float in (type(source.number(p)) for p in parts)
+                return is_amount or any(map(self.is_total, values))
             case ast.BinOp():
-                return self._is_total(node.left, depth) or self._is_total(node.right, depth)
+                return self.is_total(node.left) or self.is_total(node.right)
             case ast.Call():
-                return any(self._is_total(argument, depth) for argument in node.args)
+                return any(map(self.is_total, _operands(node)))
         return False
+
+    def _values_of(self, name: ast.Name) -> list[ast.expr]:
+        """Of what is unpacked from a call, only the first item can be a reward."""
+        source, values = self._source, []
+        for store in source.bindings(name):
+            group = source.parents[store]
+            value = source.value_of(store)
+            if not value and isinstance(group, ast.Tuple) and group.elts[0] is store:
+                value = source.value_of(group)
+            values.append(value)
+        return [value for value in values if value]
 
     def _takes_a_difference(self, node: ast.expr) -> bool:
         """Whether this sum subtracts something remembered from an earlier step."""
+        if node not in self._differences:
+            self._differences[node] = self._find_if_difference(node)
+        return self._differences[node]
+
+    def _find_if_difference(self, node: ast.expr) -> bool:
         if not isinstance(node, ast.BinOp) or not isinstance(node.op, ast.Add | ast.Sub):
             return False
-        if isinstance(node.op, ast.Sub) and not self._is_total(node.right):
+        if isinstance(node.op, ast.Sub) and not self.is_total(node.right):
             nearest = node.left.right if isinstance(node.left, ast.BinOp) else node.left
-            sides = [side for side in (node.right, nearest) if not self._is_total(side)]
+            sides = [side for side in (node.right, nearest) if not self.is_total(side)]
             if any(self._source.reads(side, "state") for side in sides):
                 return self._source.number(node.right) is None
         return self._takes_a_difference(node.left)
@@ -219,6 +253,13 @@ class Terms:
 
 def _called_name(call: ast.Call) -> str:
     return getattr(call.func, "id", None) or getattr(call.func, "attr", None) or ""
+
+
+def _operands(call: ast.Call) -> list[ast.expr]:
+    """Its arguments and, as in `total.clip(-1, 1)`, a number that it is called on."""
+    if isinstance(call.func, ast.Attribute) and call.func.attr in _NUMBER_METHODS:
+        return [call.func.value, *call.args]
+    return call.args
 
 
 def _factors(node: ast.expr) -> list[ast.expr]:

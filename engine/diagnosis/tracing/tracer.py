@@ -87,8 +87,11 @@ class Tracer:
                     self.paying.add(site)
                 return value
             parts = value.parts
-        elif not isinstance(value, NUMBERS) or not value:
+        elif not isinstance(value, NUMBERS):
+            self.paying.add(site)  # What it comes to can't be told, so it isn't called dead.
             return value
+        elif not value:  # A numpy zero would swallow the parts of what is added to it.
+            return paid(0.0, {}) if isinstance(value, np.floating) else value
         else:
             rest, parts = float(value), {}
         self.paying.add(site)
