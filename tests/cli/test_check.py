@@ -26,7 +26,7 @@ def saved(tmp_path):
 
 def test_a_fault_is_printed_with_its_line_pay_witness_and_fix(saved):
     text = rewardlab("check", saved(FARMABLE), "--task", "doorkey-5x5", status=1).stdout
-    for part in ("mine.py:5: fault [farmable]", "# [bold]", "← paid +", "drop, pick up", "fix:"):
+    for part in ("mine.py:5: fault [farmable]", "# [bold]", "← paid +", "pick up, drop", "fix:"):
         assert part in text
     assert "\x1b" not in text
 

@@ -52,7 +52,9 @@ def test_bad_replies_and_rewards_fail_one_by_one_and_the_session_goes_on(home, m
         fenced(reward("print('\\x1b[2Jhello')", "return reward, state")),
     ]
     with ModelServer(*script) as server:
-        done = rewardlab("run", "lavagap", "--headless", "--json", "--base-url", server.url)
+        # The checker would stop the fourth before it could fail in training.
+        options = ("--json", "--base-url", server.url, "--checker", "off")
+        done = rewardlab("run", "lavagap", "--headless", *options)
     summary, state = result(done), find_session("last").load()
     kinds = [each.failure and each.failure.kind for each in state.revisions]
     assert kinds == ["reply", "denied", "memory", "crash", None]
