@@ -14,7 +14,7 @@ from textual.events import Key
 
 from rewardlab.engine import events as ev
 from rewardlab.engine.outcomes import Revision
-from rewardlab.engine.tasks.catalog import TASKS
+from rewardlab.engine.tasks.catalog import GRID_TASKS, TASKS
 from rewardlab.sessions.launch import make_spec
 from rewardlab.sessions.log import LogWriter
 from rewardlab.sessions.store import Session, create_session
@@ -69,7 +69,7 @@ def main() -> None:
 
     folder, keys = REWARDS / options.set, options.keys
     every_label = json.loads((folder / "labels.json").read_text())
-    labels = {name: label for name, label in every_label.items() if label["env"] in TASKS}
+    labels = {name: label for name, label in every_label.items() if label["env"] in GRID_TASKS}
     seconds: dict[str, list[float]] = {}
     slow = []
     with fresh_home():

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from measuring import fresh_home, heading, rewardlab, row
 
-from rewardlab.engine.tasks.catalog import TASKS
+from rewardlab.engine.tasks.catalog import GRID_TASKS, TASKS
 
 SECONDS_ALLOWED = 180
 
@@ -19,7 +19,7 @@ def main() -> None:
     heading("Task", "Success", "Worst seed", "Control", "Revisions", "Seconds, mean", "Longest")
     missed = []
     with fresh_home():
-        for task in TASKS.values():
+        for task in map(TASKS.get, GRID_TASKS):
             command = ("run", task.id, "--headless", "--model", "rules", "--seed")
             results, seconds = zip(*(rewardlab(*command, seed) for seed in seeds), strict=True)
             success, control, revisions = (

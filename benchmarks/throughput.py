@@ -20,7 +20,7 @@ from rewardlab.engine.designers.rules import design
 from rewardlab.engine.presets import FAST
 from rewardlab.engine.spec import Budget
 from rewardlab.engine.tasks.brief import TaskBrief
-from rewardlab.engine.tasks.catalog import find_task
+from rewardlab.engine.tasks.resolve import resolve_task
 from rewardlab.engine.training.order import TrainingOrder
 from rewardlab.engine.workshop import Workshop, open_workshop
 
@@ -35,7 +35,8 @@ def cpu_seconds() -> float:
 
 async def ours(workshop: Workshop, task: TaskBrief, steps: int, seed: int, home: Path) -> float:
     order = TrainingOrder(
-        task=task,
+        task=task.id,
+        brief=task,
         source=design(RewardRequest(task=task, feedback="evidence"))[1],
         learner=FAST.learner,
         budget=Budget(amount=steps, unit="steps"),
@@ -67,7 +68,7 @@ async def main() -> None:
     with fresh_home() as home:
         async with open_workshop() as workshop:
             for name in options.tasks:
-                task = await workshop.inspector.describe(find_task(name).id)
+                task = await workshop.inspector.describe(resolve_task(name))
                 await ours(workshop, task, 1, 0, home)  # Start-up counts on neither side.
                 pairs = [
                     (

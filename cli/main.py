@@ -1,6 +1,7 @@
 """The commands. Each imports what it needs when it runs, so that `--help` stays instant."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -14,7 +15,13 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-TASK_HELP = "A Gymnasium id or a short name such as doorkey-8x8. See: rewardlab tasks."
+TASK_HELP = "A Gymnasium id, a short name such as doorkey-8x8, file.py:factory or a TOML task file."
+Success = Annotated[
+    str | None,
+    Option(metavar="EXPRESSION", help='What holds at a successful last step: "obs[0] >= 0.5".'),
+]
+MaxSteps = Annotated[int | None, Option(min=1, metavar="N", help="An episode's time limit.")]
+Demos = Annotated[Path | None, Option(metavar="FILE", help="Your own episodes, for the checker.")]
 Id = Annotated[str, Argument(metavar="ID", help="A session's id, its start or end, or 'last'.")]
 Json = Annotated[bool, Option("--json", help="Print the result as one line of JSON.")]
 Headless = Annotated[bool, Option("--headless", help="Auto mode in the foreground, with no TUI.")]
@@ -61,6 +68,12 @@ def run(
     preset: Preset = "fast",
     reward: Annotated[Path | None, Option(metavar="FILE", help="Start from this reward.")] = None,
     goal: Annotated[str | None, Option(metavar="TEXT", help="Tell the model your goal.")] = None,
+    success: Success = None,
+    context: Annotated[
+        Path | None, Option(metavar="FILE", help="For the model, in place of the task's source.")
+    ] = None,
+    demos: Demos = None,
+    max_steps: MaxSteps = None,
     rounds: Annotated[int | None, _count("Rounds of revision, 3 by default.", least=0)] = None,
     probe_steps: Annotated[int | None, _count("The most steps that a probe may take.")] = None,
     checker: Annotated[
@@ -73,11 +86,12 @@ def run(
     """Design a reward: write, review, probe, revise, then train in full."""
     from rewardlab.cli.screens import check_interface, conduct
     from rewardlab.engine.reward.file import read_reward
+    from rewardlab.engine.tasks.resolve import resolve_task
     from rewardlab.sessions.launch import make_spec
     from rewardlab.sessions.store import create_session
 
     spec = make_spec(
-        task,
+        resolve_task(task, success=success, context=context, demos=demos, max_steps=max_steps),
         model=model,
         base_url=base_url,
         strategy=strategy,
@@ -98,18 +112,21 @@ def run(
 def check(
     file: Annotated[Path, Argument(metavar="FILE", help="A reward.")],
     task: Annotated[str, Option("--task", metavar="TASK", help=TASK_HELP)],
+    success: Success = None,
+    demos: Demos = None,
+    max_steps: MaxSteps = None,
     preset: Preset = "fast",
     as_json: Json = False,
 ) -> None:
     """Find a reward's faults, with no training and no model. Exits with 1 if there is one."""
     from rewardlab.cli.findings import print_report
     from rewardlab.engine.inspector import check_once
-    from rewardlab.engine.presets import PRESETS
     from rewardlab.engine.reward.file import read_reward
-    from rewardlab.engine.tasks.catalog import find_task
+    from rewardlab.engine.tasks.resolve import resolve_task
 
-    entry, source = find_task(task), read_reward(file)
-    report = check_once(entry.id, source, PRESETS[preset].learner.gamma)
+    spec = resolve_task(task, success=success, demos=demos, max_steps=max_steps)
+    source = read_reward(file)
+    report = check_once(spec, source, preset)
     print_report(report, str(file), source, as_json)
     raise typer.Exit(1 if report.faults else 0)
 
@@ -118,6 +135,8 @@ def check(
 def train(
     file: Annotated[str, Argument(metavar="FILE|none", help="A reward, or none for the task's.")],
     task: Annotated[str, Option("--task", metavar="TASK", help=TASK_HELP)],
+    success: Success = None,
+    max_steps: MaxSteps = None,
     steps: Annotated[int | None, _count("Train for this many steps.")] = None,
     episodes: Annotated[int | None, _count("Train for this many episodes.")] = None,
     preset: Preset = "fast",
@@ -127,21 +146,20 @@ def train(
     """Train once on a reward, and evaluate on the stock environment."""
     from rewardlab.cli.progress import Bars
     from rewardlab.cli.results import print_training
-    from rewardlab.engine.presets import PRESETS
     from rewardlab.engine.reward.file import read_reward
     from rewardlab.engine.spec import Budget
-    from rewardlab.engine.tasks.catalog import find_task
+    from rewardlab.engine.tasks.resolve import resolve_task
     from rewardlab.sessions.single_run import train_once
 
     if steps and episodes:
         raise typer.BadParameter("give --steps or --episodes, not both")
-    entry, method = find_task(task), PRESETS[preset]
+    spec = resolve_task(task, success=success, max_steps=max_steps)
     source = None if file == "none" else read_reward(Path(file))
-    budget = method.full
+    budget = None
     if amount := steps or episodes:
         budget = Budget(amount=amount, unit="steps" if steps else "episodes")
     with Bars() as bars:
-        summary = train_once(entry.id, source, method, budget, seed, bars.add(entry.name, budget))
+        summary = train_once(spec, source, preset, budget, seed, partial(bars.add, spec.name))
     print_training(summary, as_json)
 
 

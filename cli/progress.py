@@ -60,7 +60,9 @@ class Narrator(Bars):
         self._moves: dict[str, Callable[[Point], None]] = {}
         spec = session.load(live=False).spec
         designer = "rules (a program, not a model)" if spec.model == "rules" else spec.model
-        self.say(f"Session {session.id}: {spec.task}, {spec.preset} preset, designer {designer}")
+        self.say(
+            f"Session {session.id}: {spec.task.name}, {spec.preset} preset, designer {designer}"
+        )
 
     def observe(self, record: ev.Record, state: SessionState) -> None:
         match record:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+from rewardlab.engine.errors import UsageError
+
 
 def home() -> Path:
     folder = os.environ.get("REWARDLAB_HOME") or platformdirs.user_data_dir("rewardlab")
@@ -24,3 +26,17 @@ def write_atomically(path: Path, content: bytes) -> None:
         Path(name).replace(path)
     finally:
         Path(name).unlink(missing_ok=True)
+
+
+def read_text(path: Path, most_chars: int) -> str:
+    """A user's UTF-8 file, with or without a byte-order mark, and with any line endings."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(most_chars + 1)
+    except OSError as error:
+        raise UsageError(f"Can't read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} isn't UTF-8 text. Save it as UTF-8 and try again.") from None
+    if len(text) > most_chars:
+        raise UsageError(f"{path} is over the limit of {most_chars:,} characters.")
+    return text

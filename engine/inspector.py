@@ -8,9 +8,13 @@ from typing import Any
 
 from rewardlab.engine.diagnosis.report import Report, Script, failure_report
 from rewardlab.engine.diagnosis.trace import Trace
-from rewardlab.engine.errors import RewardlabError
+from rewardlab.engine.errors import RewardlabError, UsageError
 from rewardlab.engine.outcomes import Failure
+from rewardlab.engine.presets import method_for
+from rewardlab.engine.spec import PresetName
 from rewardlab.engine.tasks.brief import TaskBrief
+from rewardlab.engine.tasks.catalog import family_of, runs_on_kernel
+from rewardlab.engine.tasks.spec import Family, TaskSpec
 from rewardlab.engine.workers.pool import JobResult, WorkerPool
 
 _JOBS = "rewardlab.engine.diagnosis.job"
@@ -22,25 +26,32 @@ class Inspector:
     def __init__(self, pool: WorkerPool) -> None:
         self._pool = pool
 
-    async def describe(self, task: str) -> TaskBrief:
-        result = await self._run("describe", task=task)
-        if result.failure:
-            raise RewardlabError(f"{task} failed to load: {result.failure}")
-        return TaskBrief.model_validate(result.value)
+    async def describe(self, task: TaskSpec) -> TaskBrief:
+        """An environment that isn't on the kernel is tried out first, inside the sandbox."""
+        job = f"{_JOBS}:describe" if runs_on_kernel(task) else "rewardlab.engine.tasks.job:try_task"
+        result = await self._pool.run(job, {"task": task.model_dump()})
+        if result.failure:  # No reward ran, whatever the worker took it for.
+            cause = result.failure.message.replace("the reward", "it")
+            raise UsageError(f"The environment failed when it was tried out: {cause}.")
+        brief = TaskBrief.model_validate(result.value)
+        return brief.model_copy(
+            update={"goal": task.goal or brief.goal, "context": task.context or brief.context}
+        )
 
-    async def validate(self, task: str, source: str) -> tuple[Failure | None, str]:
+    async def family(self, task: TaskSpec) -> Family:
+        return family_of(task) or (await self.describe(task)).family
+
+    async def validate(self, task: TaskSpec, source: str) -> tuple[Failure | None, str]:
         """Why the reward can't be used, if it can't, and what it printed."""
-        result = await self._run("validate", task=task, source=source)
+        result = await self._run("validate", task, source=source)
         return result.failure, result.printed
 
     async def check(
-        self, task: str, source: str, gamma: float, policy: Sequence[Script] = ()
+        self, task: TaskSpec, source: str, gamma: float, policy: Sequence[Script] = ()
     ) -> Report:
         """Search the task's bank or, where they are given, a trained policy's episodes."""
         played = [script.model_dump() for script in policy]
-        result = await self._run(
-            "check_reward", task=task, source=source, gamma=gamma, policy=played
-        )
+        result = await self._run("check_reward", task, source=source, gamma=gamma, policy=played)
         report = (
             failure_report(result.failure)
             if result.failure
@@ -48,19 +59,19 @@ class Inspector:
         )
         return report.model_copy(update={"printed": result.printed})
 
-    async def trace(self, task: str, source: str, scripts: Sequence[Script]) -> list[Trace]:
+    async def trace(self, task: TaskSpec, source: str, scripts: Sequence[Script]) -> list[Trace]:
         wanted = [script.model_dump() for script in scripts]
-        result = await self._run("trace", task=task, source=source, scripts=wanted)
+        result = await self._run("trace", task, source=source, scripts=wanted)
         failed = {"failure": result.failure, "ending": "failed"} if result.failure else {}
         if failed:  # It took its worker down, but the episodes can still be drawn.
-            result = await self._run("trace", task=task, source=None, scripts=wanted)
+            result = await self._run("trace", task, source=None, scripts=wanted)
         if result.value is None:
             raise RewardlabError(f"The episodes couldn't be played: {result.failure}")
         traces = map(Trace.model_validate, result.value["traces"])
         return [trace.model_copy(update=failed) for trace in traces]
 
-    async def _run(self, job: str, **payload: Any) -> JobResult:
-        return await self._pool.run(f"{_JOBS}:{job}", payload)
+    async def _run(self, job: str, task: TaskSpec, **payload: Any) -> JobResult:
+        return await self._pool.run(f"{_JOBS}:{job}", {"task": task.model_dump(), **payload})
 
 
 @asynccontextmanager
@@ -71,9 +82,18 @@ async def open_inspector(*, simulator: bool = True) -> AsyncIterator[Inspector]:
         yield Inspector(pool)
 
 
-def check_once(task: str, source: str, gamma: float) -> Report:
+def check_once(task: TaskSpec, source: str, preset: PresetName) -> Report:
     async def check() -> Report:
         async with open_inspector(simulator=False) as inspector:
-            return await inspector.check(task, source, gamma)
+            method = method_for(preset, task, await inspector.family(task))
+            return await inspector.check(task, source, method.learner.gamma)
 
     return asyncio.run(check())
+
+
+def describe_once(task: TaskSpec) -> TaskBrief:
+    async def describe() -> TaskBrief:
+        async with open_inspector(simulator=False) as inspector:
+            return await inspector.describe(task)
+
+    return asyncio.run(describe())

@@ -37,6 +37,8 @@ class Point(Frozen):
     episodes: int
     successes: int
     """Successful episodes since the start."""
+    return_sum: float = 0.0
+    """The task's own return, added up over all episodes that have ended."""
     seconds: float
     success_rate: float | None
     """None on a task with no success signal."""
@@ -65,6 +67,9 @@ class Evaluation(Frozen):
 
     episodes: int
     success_rate: float | None
+    """An episode succeeds if `is_success` holds at its last step."""
+    any_step_success_rate: float | None = None
+    """The looser reading: it held at some step."""
     mean_return: float
 
 

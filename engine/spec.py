@@ -2,15 +2,17 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from rewardlab.engine.frozen import Frozen
+from rewardlab.engine.tasks.spec import TaskSpec
 
 PresetName = Literal["fast", "paper"]
 Feedback = Literal["evidence", "full", "static", "metrics"]
 Checker = Literal["repair", "show", "off"]
 """What findings may do: reach the designer and hold back a probe; only be shown; not be sought."""
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Budget(Frozen):
@@ -28,19 +30,28 @@ class Budget(Frozen):
 class Learner(Frozen):
     """PPO's settings."""
 
-    network: Literal["embedding", "dense"]
-    hidden: PositiveInt
-    environments: PositiveInt
-    rollout: PositiveInt
+    network: Literal["embedding", "dense", "towers"]
+    """The first two read MiniGrid's image. `towers` takes any features, and normalises them."""
+    hidden: Annotated[int, Field(gt=0, le=2048)]
+    activation: Literal["relu", "tanh"] = "relu"
+    environments: Annotated[int, Field(gt=0, le=1024)]
+    rollout: Annotated[int, Field(gt=0, le=65536)]
     minibatch: PositiveInt
     epochs: PositiveInt
-    learning_rate: float
-    gamma: float
-    gae_lambda: float
-    entropy: float
-    clip: float = 0.2
-    value_weight: float = 0.5
-    max_grad_norm: float = 0.5
+    learning_rate: PositiveFloat
+    anneal: bool = False
+    """Lower the learning rate to 0 in step with the budget."""
+    gamma: Share
+    gae_lambda: Share
+    entropy: NonNegativeFloat
+    clip: PositiveFloat = 0.2
+    value_weight: NonNegativeFloat = 0.5
+    max_grad_norm: PositiveFloat = 0.5
+    scale_rewards: bool = False
+    log_std: float = 0.0
+    """The first spread of continuous actions, whose bounds count as −1 and 1."""
+    squash: bool = False
+    """Pass continuous actions through tanh, instead of clipping them."""
 
 
 class Thresholds(Frozen):
@@ -55,6 +66,9 @@ class Thresholds(Frozen):
     plateau_high: float = 0.7
     plateau_episodes: int = 1000
     plateau_gain: float = 0.05
+    declining: float = 0.1
+    """The second half's fall from the first, as a share of the first's size."""
+    stagnated: float = 0.05
     shaping_only: bool = False
     """Compare the return cut-offs with what shaping added, instead of the whole shaped return."""
 
@@ -76,8 +90,7 @@ class Method(Frozen):
 
 
 class SessionSpec(Frozen):
-    task: str
-    """A Gymnasium id."""
+    task: TaskSpec
     model: str
     """`anthropic:NAME`, `openai:NAME`, `command:SHELL-COMMAND` or `rules`."""
     base_url: str | None = None

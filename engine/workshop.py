@@ -58,7 +58,7 @@ class Workshop:
         return training.model_copy(
             update={
                 "last": curve[-1] if curve else None,
-                "triggers": diagnose(curve, order.task, thresholds),
+                "triggers": diagnose(curve, order.brief, thresholds),
                 "printed": result.printed,
             }
         )

@@ -9,11 +9,14 @@ from typing import Any
 from pydantic import ValidationError
 
 from rewardlab.engine.designers.choose import resolve_model
-from rewardlab.engine.errors import RewardlabError, UsageError
-from rewardlab.engine.presets import PRESETS
+from rewardlab.engine.errors import RewardlabError, UsageError, first_problem
+from rewardlab.engine.inspector import describe_once
+from rewardlab.engine.presets import method_for
 from rewardlab.engine.spec import Checker, PresetName, SessionSpec
 from rewardlab.engine.strategies import STRATEGIES
-from rewardlab.engine.tasks.catalog import find_task
+from rewardlab.engine.tasks.catalog import family_of
+from rewardlab.engine.tasks.resolve import resolve_task
+from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.sessions.inbox import StopSession
 from rewardlab.sessions.store import Session
 
@@ -21,7 +24,7 @@ STOP_SECONDS = 15
 
 
 def make_spec(
-    task: str,
+    task: TaskSpec | str,
     *,
     model: str | None = None,
     base_url: str | None = None,
@@ -35,10 +38,15 @@ def make_spec(
     seed: int = 0,
     auto: bool = False,
 ) -> SessionSpec:
-    """`reward` is source code. What is left out comes from the preset."""
+    """`reward` is source code. What is left out comes from the preset.
+
+    Any but a built-in task is tried out first, so that one that can't run leaves no session.
+    """
     if strategy not in STRATEGIES:
         raise UsageError(f"No strategy {strategy!r}. There is: {', '.join(STRATEGIES)}.")
-    method: dict[str, Any] = PRESETS[preset].model_dump()
+    task = resolve_task(task) if isinstance(task, str) else task
+    family = (task.is_stock and family_of(task)) or describe_once(task).family
+    method: dict[str, Any] = method_for(preset, task, family).model_dump()
     if rounds is not None:
         method["rounds"] = rounds
     if checker is not None:
@@ -46,7 +54,7 @@ def make_spec(
     if probe_steps is not None:
         method["probe"] |= {"amount": probe_steps, "unit": "steps"}
     fields = {
-        "task": find_task(task).id,
+        "task": task,
         "model": resolve_model(model, preset, base_url),
         "base_url": base_url,
         "strategy": strategy,
@@ -60,8 +68,7 @@ def make_spec(
     try:
         return SessionSpec.model_validate(fields)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise UsageError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        raise UsageError(first_problem(error)) from None
 
 
 def start_runner(session: Session) -> None:

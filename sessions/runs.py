@@ -43,7 +43,8 @@ class Runs:
         journal, spec = self._journal, self._journal.state.spec
         # One seed for all: revisions then differ by their reward, not by their first weights.
         order = TrainingOrder(
-            task=task,
+            task=spec.task,
+            brief=task,
             source=revision.source if revision else None,
             learner=spec.method.learner,
             budget=spec.method.full if purpose == "full" else spec.method.probe,

@@ -7,7 +7,9 @@ from typing import Any
 from rewardlab.engine.errors import RewardlabError
 from rewardlab.engine.files import home
 from rewardlab.engine.outcomes import Failure, Point, Training
-from rewardlab.engine.spec import Budget, Method
+from rewardlab.engine.presets import method_for
+from rewardlab.engine.spec import Budget, PresetName
+from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.engine.training.order import TrainingOrder
 from rewardlab.engine.workshop import open_workshop
 from rewardlab.sessions.store import new_id
@@ -21,34 +23,43 @@ class RewardError(RewardlabError):
 
 
 def train_once(
-    task: str,
+    task: TaskSpec,
     source: str | None,
-    method: Method,
-    budget: Budget,
+    preset: PresetName,
+    budget: Budget | None,
     seed: int,
-    on_point: Callable[[Point], None],
+    follow: Callable[[Budget], Callable[[Point], None]],
 ) -> dict[str, Any]:
-    """Train on `source` (None: the task's own reward), evaluate, and save the policy."""
+    """Train on `source` (None: the task's own reward), evaluate, and save the policy.
+
+    With no budget, it is the preset's. `follow` takes the budget, and gives a callback for points.
+    """
     policy = home() / "policies" / f"{new_id()}.npz"
 
     async def train() -> Training:
         async with open_workshop() as workshop:
             brief = await workshop.inspector.describe(task)
+            method = method_for(preset, task, brief.family)
             if source is not None:
                 failure, printed = await workshop.inspector.validate(task, source)
                 if failure:
                     raise RewardError(failure, printed)
             order = TrainingOrder(
-                task=brief,
+                task=task,
+                brief=brief,
                 source=source,
                 learner=method.learner,
-                budget=budget,
+                budget=budget or method.full,
                 seed=seed,
                 evaluate=True,
             )
-            return await workshop.train(order, method.thresholds, policy, on_point)
+            return await workshop.train(order, method.thresholds, policy, follow(order.budget))
 
     training = asyncio.run(train())
     if training.failure:
         raise RewardError(training.failure, training.printed)
-    return {"task": task, **training_summary(training, policy.parent), "printed": training.printed}
+    return {
+        "task": task.env,
+        **training_summary(training, policy.parent),
+        "printed": training.printed,
+    }

@@ -14,6 +14,7 @@ def training_summary(training: Training, folder: Path) -> dict[str, Any]:
     assert training.evaluation and training.last and training.policy
     return {
         "success_rate": training.evaluation.success_rate,
+        "any_step_success_rate": training.evaluation.any_step_success_rate,
         "mean_return": training.evaluation.mean_return,
         "train_success_rate": training.train_success_rate,
         "steps": training.last.steps,
@@ -27,7 +28,7 @@ def session_summary(session: Session, state: SessionState) -> dict[str, Any]:
     summary: dict[str, Any] = {
         "session": session.id,
         "status": state.status(session.runner_alive()),
-        "task": state.spec.task,
+        "task": state.spec.task.env,
         "model": state.spec.model,
         "model_calls": state.model_calls,
         "revisions": len(state.revisions),
@@ -41,6 +42,7 @@ def session_summary(session: Session, state: SessionState) -> dict[str, Any]:
         summary["cause"] = state.ended.cause
     if state.control and state.control.result and state.control.last:
         summary["control_success_rate"] = state.control.last.success_rate
+        summary["control_return"] = state.control.last.task_return
     final = state.final
     if summary["status"] == "finished" and final and final.result and final.revision is not None:
         summary["chosen_revision"] = final.revision

@@ -13,6 +13,7 @@ from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.tasks.cache import cached_arrays
 from rewardlab.engine.tasks.interface import Array, Scenario, Task, Vocabulary, load_task
+from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.engine.text import words
 
 Arguments = tuple[Any, Any, float, bool, bool, dict[str, Any]]
@@ -112,16 +113,16 @@ class Bank:
         return not episode.cycle and bool(self.moments[episode.path[-1]].info.get("is_success"))
 
 
-def load_bank(task_id: str) -> Bank:
+def load_bank(spec: TaskSpec) -> Bank:
     def build() -> dict[str, Array]:
-        task = load_task(task_id)
+        task = load_task(spec.model_copy(update={"goal": None, "context": None}))
         bank = Bank(task.describe(), task.vocabulary())
         bank.add(task, task.scenarios())
         parts = [bank.task.model_dump(), bank.vocabulary.model_dump(), bank.episodes, bank.moments]
         text = np.frombuffer(json.dumps(parts).encode(), np.uint8)
         return {"observations": bank.observations, "text": text}
 
-    stored = cached_arrays(f"bank-{task_id}-minigrid-{version('minigrid')}", build)
+    stored = cached_arrays(f"bank-{spec.env}-minigrid-{version('minigrid')}", build)
     task, vocabulary, episodes, moments = json.loads(stored["text"].tobytes())
     bank = Bank(TaskBrief(**task), Vocabulary(**vocabulary))
     bank.observations = stored["observations"]

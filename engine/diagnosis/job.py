@@ -12,6 +12,7 @@ from rewardlab.engine.diagnosis.tracing.player import Player
 from rewardlab.engine.diagnosis.tracing.recorder import record
 from rewardlab.engine.reward.program import RewardProgram
 from rewardlab.engine.tasks.interface import Scenario, load_task
+from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.engine.workers.worker import Worker
 
 Payload = dict[str, Any]
@@ -33,12 +34,12 @@ def warm_up_simulator() -> None:
 
 
 def describe(payload: Payload, worker: Worker) -> Payload:
-    return load_bank(payload["task"]).task.model_dump(mode="json")
+    return load_bank(_task(payload)).task.model_dump(mode="json")
 
 
 def validate(payload: Payload, worker: Worker) -> Payload:
     """Returns only if the reward ran through a few solutions, deaths and random walks."""
-    bank = load_bank(payload["task"])
+    bank = load_bank(_task(payload))
     worker.lock_down()
     player = Player(RewardProgram(payload["source"]), bank, worker.heartbeat)
     for kind in ("solution", "death", "walk"):
@@ -48,10 +49,10 @@ def validate(payload: Payload, worker: Worker) -> Payload:
 
 
 def check_reward(payload: Payload, worker: Worker) -> Payload:
-    bank = load_bank(payload["task"])
+    bank = load_bank(_task(payload))
     scripts = map(Script.model_validate, payload["policy"])
     played = [Scenario("policy", _story(bank, script), script) for script in scripts]
-    episodes = bank.add(load_task(payload["task"]), played) if played else []
+    episodes = bank.add(load_task(_task(payload)), played) if played else []
     worker.lock_down()
     player, gamma = (
         Player(RewardProgram(payload["source"]), bank, worker.heartbeat),
@@ -68,7 +69,7 @@ def _story(bank: Bank, script: Script) -> str:
 
 
 def trace(payload: Payload, worker: Worker) -> Payload:
-    bank, task = load_bank(payload["task"]), load_task(payload["task"])
+    bank, task = load_bank(_task(payload)), load_task(_task(payload))
     scripts = [Script.model_validate(script) for script in payload["scripts"]]
     episodes = bank.add(task, [Scenario("policy", "", script) for script in scripts])
     scenes = [task.scenes(script) for script in scripts]
@@ -77,3 +78,7 @@ def trace(payload: Payload, worker: Worker) -> Payload:
     player = None if source is None else Player(RewardProgram(source), bank, worker.heartbeat)
     traces = [record(bank, player, *each) for each in zip(episodes, scripts, scenes, strict=True)]
     return {"traces": [each.model_dump(mode="json") for each in traces]}
+
+
+def _task(payload: Payload) -> TaskSpec:
+    return TaskSpec.model_validate(payload["task"])

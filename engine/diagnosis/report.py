@@ -9,6 +9,8 @@ from rewardlab.engine.frozen import Frozen
 from rewardlab.engine.outcomes import Failure
 
 Kind = Literal["flooding", "farmable", "api_misuse", "weak", "perverse", "crash", "invalid"]
+Action = int | tuple[float, ...]
+"""As the environment takes it: an int for `Discrete`, otherwise the flattened array."""
 
 
 class Script(Frozen):
@@ -16,8 +18,8 @@ class Script(Frozen):
 
     level: int
     """The seed of the stock environment's reset."""
-    actions: tuple[int, ...]
-    repeat: tuple[int, ...] = ()
+    actions: tuple[Action, ...]
+    repeat: tuple[Action, ...] = ()
     """Played after `actions`, over and over, until the episode ends."""
 
 

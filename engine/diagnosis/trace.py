@@ -1,6 +1,8 @@
 """An episode, step by step, with all that a viewer shows. Reading one runs no code."""
 
-from rewardlab.engine.diagnosis.report import Script
+from pydantic import Field
+
+from rewardlab.engine.diagnosis.report import Action, Script
 from rewardlab.engine.frozen import Frozen
 from rewardlab.engine.outcomes import Failure
 
@@ -23,9 +25,11 @@ class Scene(Frozen):
 
 
 class TraceStep(Frozen):
-    action: int
-    scene: Scene
-    """After the action."""
+    action: Action
+    scene: Scene | None = None
+    """After the action. None where the task has no grid."""
+    signals: dict[str, float] = Field(default_factory=dict)
+    """Where it has none: the numbers in `info` and `obs`, as `tasks/signals.py` names them."""
     reward: float
     """The task's own."""
     shaped: float | None
@@ -43,10 +47,11 @@ class TraceStep(Frozen):
 class Trace(Frozen):
     script: Script
     actions: tuple[str, ...]
-    """The name of each action."""
-    grids: tuple[Grid, ...]
-    start: Scene
+    """The name of each action. Empty unless actions are `Discrete`."""
+    grids: tuple[Grid, ...] = ()
+    start: Scene | None = None
     steps: tuple[TraceStep, ...]
     ending: str
-    """`solved`, `died`, `timed out`, `failed`, or "" where the script stops short of an end."""
+    """`solved`, `died` or `ended` (where the task has no success signal), `timed out`, `failed`,
+    or "" where the script stops short of an end."""
     failure: Failure | None = None

@@ -8,7 +8,7 @@ import numpy as np
 
 from rewardlab.engine.outcomes import Failure
 from rewardlab.engine.reward.program import RewardFailed, RewardProgram
-from rewardlab.engine.tasks.interface import Array, Step
+from rewardlab.engine.tasks.interface import Array
 
 # Far past any useful reward, and small enough that the learner's float32 squares stay finite.
 MAX_REWARD = 1e9
@@ -22,23 +22,11 @@ class Shaper:
     def reset(self, index: int) -> None:
         self._states[index] = {}
 
-    def pay(
-        self,
-        observations: Iterable[Any],
-        infos: Iterable[dict[str, Any]],
-        actions: Array,
-        step: Step,
-    ) -> Array:
-        columns = (actions, step.reward, step.terminated, step.truncated)
+    def pay(self, calls: Iterable[Any]) -> Array:
         results = [
             unpack(function(obs, action, reward, terminated, truncated, info, state))
-            for function, obs, info, state, action, reward, terminated, truncated in zip(
-                self._functions,
-                observations,
-                infos,
-                self._states,
-                *(column.tolist() for column in columns),
-                strict=True,
+            for function, (obs, action, reward, terminated, truncated, info), state in zip(
+                self._functions, calls, self._states, strict=True
             )
         ]
         rewards, states = zip(*results, strict=True)

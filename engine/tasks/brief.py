@@ -1,12 +1,15 @@
 """A task as designers and people see it."""
 
+from pydantic import Field
+
 from rewardlab.engine.frozen import Frozen
+from rewardlab.engine.tasks.spec import Family
 
 
 class TaskBrief(Frozen):
     id: str
     name: str
-    family: str
+    family: Family
     goal: str
     observation: str
     """What `obs` holds."""
@@ -22,4 +25,8 @@ class TaskBrief(Frozen):
     max_steps: int
     has_success: bool
     reward_scale: float
-    """About what a good episode earns from the task's own reward."""
+    """The size of an episode's return from the task's own reward. Always positive."""
+    context: str = ""
+    """The environment's source, or the user's text in its place."""
+    ranges: dict[str, tuple[float, float]] = Field(default_factory=dict)
+    """How far each number in `info` and `obs` moved under random actions. Empty for grids."""

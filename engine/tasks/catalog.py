@@ -1,25 +1,34 @@
-"""The tasks that can run, and the names that they answer to. Loads no environment."""
+"""The tasks that rewardlab knows by name. Loads no environment."""
 
-import difflib
 import re
 from dataclasses import dataclass
 
-from rewardlab.engine.errors import UsageError
+from rewardlab.engine.tasks.spec import Family, TaskSpec
 
 
 @dataclass(frozen=True)
 class Entry:
     id: str
     goal: str
-    implementation: str = "rewardlab.engine.tasks.minigrid.task:MiniGridTask"
-    """A class that takes this entry and implements `Task`."""
+    family: Family = "MiniGrid"
+    reward_scale: float = 1.0
+    observation: str = ""
+    task_reward: str = ""
 
     @property
     def name(self) -> str:
-        return re.sub(r"^MiniGrid-|-v\d+$", "", self.id)
+        return TaskSpec(env=self.id).name
 
 
-_ENTRIES = (
+def _runner(name: str, goal: str, scale: float, observation: str, pays: str) -> list[Entry]:
+    task_reward = f"forward velocity{pays}, less a control cost."
+    return [
+        Entry(f"{name}-v{version}", goal, "locomotion", scale, observation, task_reward)
+        for version in (4, 5)
+    ]
+
+
+_GRIDS = (
     Entry(
         "MiniGrid-LavaGapS5-v0",
         "Cross a strip of lava through its one gap and reach the green goal square in the far "
@@ -61,21 +70,83 @@ _ENTRIES = (
         "ball, which is behind one of two locked doors.",
     ),
 )
-TASKS = {entry.id: entry for entry in _ENTRIES}
+_REACHING = (
+    *(
+        Entry(
+            f"Reacher-v{version}",
+            "Swing a two-jointed arm so that its tip ends the episode within 0.05 of a target "
+            "that is placed at random.",
+            "reaching",
+            10,
+            "obs[0:2] and obs[2:4] are the cosines and sines of the two joint angles, obs[4:6] "
+            "the target's x and y, obs[6:8] the joints' speeds, and obs[8:] the tip's offset from "
+            "the target.",
+            "minus the distance to the target, minus the sum of the squared actions, every step.",
+        )
+        for version in (4, 5)
+    ),
+    Entry(
+        "FetchReach-v4",
+        "Move a robot arm's gripper so that it ends the episode within 0.05 of a target that is "
+        "placed at random. The first three actions move it along x, y and z.",
+        "reaching",
+        50,
+        'obs["observation"][0:3] and obs["achieved_goal"] are the gripper\'s position, '
+        'obs["observation"][5:8] its velocity, and obs["desired_goal"] the target.',
+        "0 on a step that ends within 0.05 of the target, otherwise -1.",
+    ),
+)
+_LOCOMOTION = (
+    *_runner(
+        "HalfCheetah",
+        "Make a two-legged body in a plane run forward as fast as it can.",
+        5000,
+        "obs[0] is the height of its front tip, obs[1] its pitch, obs[2:8] the joint angles, "
+        "obs[8] its forward speed, and obs[9:] the other speeds.",
+        "",
+    ),
+    *_runner(
+        "Hopper",
+        "Make a one-legged body hop forward as fast as it can. The episode ends if it falls: "
+        "below a height of 0.7, or past a tilt of 0.2.",
+        3000,
+        "obs[0] is the torso's height, obs[1] its tilt, obs[2:5] the joint angles, obs[5] its "
+        "forward speed, and obs[6:] the other speeds.",
+        ", plus 1 a step while upright",
+    ),
+    *_runner(
+        "Ant",
+        "Make a four-legged body walk along x as fast as it can. The episode ends if its torso "
+        "leaves the heights from 0.2 to 1.",
+        3000,
+        "obs[0] is the torso's height, obs[1:5] its orientation (a quaternion, w first), "
+        "obs[5:13] the joint angles, obs[13:16] its velocity, and obs[16:27] the angular speeds.",
+        ", plus 1 a step while upright",
+    ),
+    *_runner(
+        "Humanoid",
+        "Make a human figure walk along x as fast as it can. The episode ends if its torso "
+        "leaves the heights from 1 to 2.",
+        5000,
+        "obs[0] is the torso's height, obs[1:5] its orientation (a quaternion, w first), "
+        "obs[5:22] the joint angles, obs[22:25] its velocity, and obs[25:45] the angular speeds.",
+        " times 1.25, plus 5 a step while upright",
+    ),
+)
+TASKS = {entry.id: entry for entry in (*_GRIDS, *_REACHING, *_LOCOMOTION)}
+GRID_TASKS = tuple(entry.id for entry in _GRIDS)
+"""The paper's nine."""
+
+# Other sizes of these have the rules that the kernel knows, and few enough states to plan over.
+_KERNEL_RULES = re.compile(
+    r"MiniGrid-(DoorKey-|LavaGap|(Lava|Simple)Crossing|MultiRoom-|KeyCorridorS3)[\w-]+-v0"
+)
 
 
-def find_task(name: str) -> Entry:
-    """By id or by any unambiguous start of a name, whatever the case and punctuation."""
-    wanted = _squash(name)
-    names = {_squash(entry.name): entry for entry in TASKS.values()}
-    matches = [entry for known, entry in names.items() if wanted and known.startswith(wanted)]
-    if len(matches) == 1:
-        return matches[0]
-    near = matches or [names[known] for known in difflib.get_close_matches(wanted, names, n=2)]
-    hint = f" Did you mean {' or '.join(entry.name for entry in near)}?" if near else ""
-    problem = "fits more than one task" if matches else "is not a known task"
-    raise UsageError(f"{name!r} {problem}.{hint} List them with: rewardlab tasks")
+def runs_on_kernel(spec: TaskSpec) -> bool:
+    return spec.is_stock and (spec.env in GRID_TASKS or bool(_KERNEL_RULES.fullmatch(spec.env)))
 
 
-def _squash(name: str) -> str:
-    return re.sub(r"^minigrid|-v0$|[^a-z0-9]", "", name.lower())
+def family_of(spec: TaskSpec) -> Family | None:
+    """None where only loading the environment can tell."""
+    return TASKS[spec.env].family if spec.env in TASKS else None

@@ -2,7 +2,7 @@
 
 import pkgutil
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +11,10 @@ from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.diagnosis.trace import Grid, Scene
 from rewardlab.engine.frozen import Frozen
 from rewardlab.engine.tasks.brief import TaskBrief
-from rewardlab.engine.tasks.catalog import TASKS
-
-if TYPE_CHECKING:
-    import gymnasium
+from rewardlab.engine.tasks.catalog import runs_on_kernel
+from rewardlab.engine.tasks.fields.simulator import Call, Simulator
+from rewardlab.engine.tasks.spaces import Spaces
+from rewardlab.engine.tasks.spec import Grants, TaskSpec
 
 Array = NDArray[Any]
 
@@ -28,17 +28,6 @@ class Step(NamedTuple):
     terminated: NDArray[np.bool_]
     truncated: NDArray[np.bool_]
     success: NDArray[np.bool_]
-
-
-class Call(NamedTuple):
-    """The arguments of `reward_fn`, but for `state`."""
-
-    obs: Any
-    action: Any
-    reward: float
-    terminated: bool
-    truncated: bool
-    info: dict[str, Any]
 
 
 class Scenario(NamedTuple):
@@ -72,18 +61,24 @@ class Batch(Protocol):
     def reset(self, indices: NDArray[np.intp]) -> Array:
         """Start new episodes in these environments, and return their features."""
 
-    def step(self, actions: Array) -> Step: ...
+    def step(self, actions: Array) -> Step:
+        """`actions` are the learner's rows: see `Actions`."""
 
-    def reward_inputs(self) -> tuple[Iterable[Any], Iterable[dict[str, Any]]]:
-        """`obs` and `info` of the last step, as copies that a reward may keep or change."""
+    def calls(self) -> Iterable[tuple[Any, Any, float, bool, bool, dict[str, Any]]]:
+        """A `Call` for each environment's last step."""
 
     def milestones(self, index: int) -> Iterable[str]:
         """What this environment's episode has reached."""
 
 
 class Task(Protocol):
-    id: str
-    action_count: int
+    spec: TaskSpec
+    spaces: Spaces
+    heartbeat: Callable[[], None]
+    """A job sets it. A slow task calls it at each step that it takes by itself."""
+
+    def grants(self) -> Grants | None:
+        """What the environment needs of the sandbox. None: no more than a reward gets."""
 
     def describe(self) -> TaskBrief: ...
 
@@ -98,22 +93,16 @@ class Task(Protocol):
         """The script's episode, up to its end or the script's."""
 
     def scenes(self, script: Script) -> tuple[list[Grid], list[Scene]]:
-        """What to draw before the first step, and after each."""
+        """What to draw before the first step, and after each. Both are empty with no grid."""
 
     def rehearse(self, act: Callable[[Array], Array], levels: range) -> list[Script]:
-        """One episode on each level, with `act` choosing actions from features."""
+        """An episode on each level (fewer, if they are long), with `act` choosing the actions."""
 
-    def stock_environment(self) -> "gymnasium.Env[Any, Any]":
-        """The environment as its authors ship it, for evaluation."""
-
-    def features(self, observation: Any) -> Array:
-        """What the policy sees of the stock environment's observation."""
-
-    def is_success(self, reward: float, terminated: bool) -> bool:
-        """Whether the stock environment's episode, which ended with this step, succeeded."""
+    def simulator(self) -> Simulator:
+        """A new copy of the environment as its authors ship it. Build it before locking down."""
 
 
-def load_task(task_id: str) -> Task:
-    entry = TASKS[task_id]
-    task: Task = pkgutil.resolve_name(entry.implementation)(entry)
+def load_task(spec: TaskSpec) -> Task:
+    kind = "minigrid.task:MiniGridTask" if runs_on_kernel(spec) else "gym.task:GymTask"
+    task: Task = pkgutil.resolve_name(f"rewardlab.engine.tasks.{kind}")(spec)
     return task

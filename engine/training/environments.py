@@ -33,7 +33,7 @@ class ShapedEnvironments:
         step = self._batch.step(actions)
         shaped = step.reward
         if self._shaper:
-            shaped = self._shaper.pay(*self._batch.reward_inputs(), actions, step)
+            shaped = self._shaper.pay(self._batch.calls())
         self._score.steps += len(actions)
         self._task_returns += step.reward
         self._shaped_returns += shaped

@@ -38,10 +38,12 @@ class Scoreboard:
         self.steps = 0
         self.episodes = 0
         self.successes = 0
+        self._return_sum = 0.0
 
     def add(self, episode: Episode) -> None:
         self.episodes += 1
         self.successes += episode.success
+        self._return_sum += episode.task_return
         self._recent.append(episode)
         self._recent_successes += episode.success
         oldest_wanted = episode.ended_at - self._window_steps
@@ -50,7 +52,11 @@ class Scoreboard:
 
     def has_reached(self, success_rate: float) -> bool:
         settled = self.steps >= self._window_steps and self.episodes >= RECENT
-        return settled and self._recent_successes >= success_rate * len(self._recent)
+        return (
+            settled
+            and self._task.has_success
+            and self._recent_successes >= success_rate * len(self._recent)
+        )
 
     def last_hundred_success_rate(self, unfinished: list[Episode]) -> float | None:
         last = [*islice(reversed(self._recent), RECENT), *unfinished]
@@ -67,6 +73,7 @@ class Scoreboard:
             steps=self.steps,
             episodes=self.episodes,
             successes=self.successes,
+            return_sum=self._return_sum,
             seconds=seconds,
             success_rate=funnel.get("solved"),
             task_return=fmean(task_returns),

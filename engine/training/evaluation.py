@@ -4,39 +4,49 @@ from collections.abc import Callable
 from statistics import fmean
 
 from rewardlab.engine.outcomes import Evaluation
+from rewardlab.engine.tasks.fields.simulator import Simulator
+from rewardlab.engine.tasks.gym.batch import TRAINING_SEEDS
+from rewardlab.engine.tasks.gym.blame import runs_environment
 from rewardlab.engine.tasks.interface import Task
 from rewardlab.engine.training.policy import Policy
 
 EPISODES = 200
-FIRST_SEED = 1_000_000
-SIDE_BY_SIDE = 25
+_reset, _step = runs_environment(Simulator.reset), runs_environment(Simulator.step)
 
 
 class Evaluator:
     """Building one loads the stock environment."""
 
-    def __init__(self, task: Task, seed: int) -> None:
-        self._task = task
-        self._environments = [task.stock_environment() for _ in range(SIDE_BY_SIDE)]
-        self.seeds = range(FIRST_SEED + seed * EPISODES, FIRST_SEED + (seed + 1) * EPISODES)
+    def __init__(self, task: Task, has_success: bool, seed: int) -> None:
+        side_by_side = 25 if task.spaces.grid else 8  # A robot takes long to build.
+        self._simulators = [task.simulator() for _ in range(side_by_side)]
+        self._has_success = has_success
+        first = TRAINING_SEEDS + seed * EPISODES
+        self.seeds = range(first, first + EPISODES)
 
     def evaluate(self, policy: Policy, heartbeat: Callable[[], None]) -> Evaluation:
         waiting = list(self.seeds)
-        playing = {env: env.reset(seed=waiting.pop())[0] for env in self._environments}
-        total_reward, successes = 0.0, []
+        playing = {each: _reset(each, seed=waiting.pop())[0] for each in self._simulators}
+        total_reward, at_the_end, at_any_step = 0.0, [], []
+        have_succeeded = set()
         while playing:
             heartbeat()
-            for env, action in zip(list(playing), policy.act(list(playing.values())), strict=True):
-                playing[env], reward, terminated, truncated, _ = env.step(action)
-                total_reward += float(reward)
-                if terminated or truncated:
-                    successes.append(self._task.is_success(float(reward), terminated))
+            for each, action in zip(list(playing), policy.act(list(playing.values())), strict=True):
+                playing[each], call = _step(each, action)
+                total_reward += call.reward
+                if success := bool(call.info.get("is_success")):
+                    have_succeeded.add(each)
+                if call.terminated or call.truncated:
+                    at_the_end.append(success)
+                    at_any_step.append(each in have_succeeded)
+                    have_succeeded.discard(each)
                     if waiting:
-                        playing[env], _ = env.reset(seed=waiting.pop())
+                        playing[each], _ = _reset(each, seed=waiting.pop())
                     else:
-                        del playing[env]
+                        del playing[each]
         return Evaluation(
-            episodes=len(successes),
-            success_rate=fmean(successes),
-            mean_return=total_reward / len(successes),
+            episodes=EPISODES,
+            success_rate=fmean(at_the_end) if self._has_success else None,
+            any_step_success_rate=fmean(at_any_step) if self._has_success else None,
+            mean_return=total_reward / EPISODES,
         )

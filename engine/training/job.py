@@ -9,16 +9,17 @@ import numpy as np
 import torch
 
 from rewardlab.engine.outcomes import Failure, Training
-from rewardlab.engine.presets import PRESETS
+from rewardlab.engine.presets import FAST, FAST_GENERAL, PAPER
 from rewardlab.engine.reward.program import RewardFailed, RewardProgram
+from rewardlab.engine.spec import Learner
 from rewardlab.engine.tasks.interface import load_task
-from rewardlab.engine.tasks.minigrid.cells import FEATURE_SIZE
 from rewardlab.engine.tasks.minigrid.levels import stock_environment
 from rewardlab.engine.tasks.minigrid.playback import compile_kernel
+from rewardlab.engine.tasks.spaces import Actions, Part, Spaces, grid_spaces
 from rewardlab.engine.training.evaluation import Evaluator
-from rewardlab.engine.training.network import ActorCritic, Shape
+from rewardlab.engine.training.network import ActorCritic
 from rewardlab.engine.training.order import Delivery, TrainingOrder
-from rewardlab.engine.training.policy import Policy
+from rewardlab.engine.training.policy import Header, Policy
 from rewardlab.engine.training.ppo import Diverged, Ppo, Rollout
 from rewardlab.engine.training.trainer import Trainer
 from rewardlab.engine.workers.worker import Worker
@@ -32,23 +33,32 @@ def warm_up() -> None:
     torch.set_num_threads(1)
     stock_environment("MiniGrid-Empty-5x5-v0").reset(seed=0)
     compile_kernel()
-    features = np.zeros((2, FEATURE_SIZE), np.uint8)
-    actions, numbers = np.zeros(2, np.int64), np.zeros(2, np.float32)
-    for preset in PRESETS.values():
-        learner = preset.learner
-        network = ActorCritic(Shape(first_layer=learner.network, hidden=learner.hidden, actions=2))
-        Ppo(network, learner, seed=0).learn(Rollout(features, actions, numbers, numbers, numbers))
+    box = Actions(kind="box", shape=(1,), low=(-1,), high=(1,))
+    vector = Spaces(parts=(Part(shape=(2,)),), actions=box)
+    for method, spaces in ((FAST, grid_spaces()), (PAPER, grid_spaces()), (FAST_GENERAL, vector)):
+        _update_once(method.learner, spaces)
     # A reward's garbage would otherwise have the collector walk all of torch, again and again.
     gc.freeze()
     gc.set_threshold(20_000)
 
 
+def _update_once(learner: Learner, spaces: Spaces) -> None:
+    features = np.zeros((2, spaces.width), np.uint8 if spaces.grid else np.float32)
+    actions = np.zeros(2, np.int64) if spaces.grid else np.zeros((2, 1), np.float32)
+    numbers = np.zeros(2, np.float32)
+    ppo = Ppo(ActorCritic(spaces, learner), learner, seed=0)
+    ppo.learn(Rollout(features, actions, numbers, numbers, numbers))
+
+
 def train(payload: dict[str, Any], worker: Worker) -> dict[str, Any]:
     order = TrainingOrder.model_validate(payload)
-    task = load_task(order.task.id)
-    trainer = Trainer(task, order.task, order.learner, order.seed)
-    evaluator = Evaluator(task, order.seed) if order.evaluate else None
-    worker.lock_down()
+    random.seed(order.seed)  # An environment may draw from these as it is built.
+    np.random.seed(order.seed)
+    task = load_task(order.task)
+    task.heartbeat = worker.heartbeat
+    trainer = Trainer(task, order.brief, order.learner, order.seed)
+    evaluator = Evaluator(task, order.brief.has_success, order.seed) if order.evaluate else None
+    worker.lock_down(task.grants())
 
     random.seed(order.seed)
     np.random.seed(order.seed)
@@ -61,7 +71,7 @@ def train(payload: dict[str, Any], worker: Worker) -> dict[str, Any]:
         message = "the learner's loss stopped being finite; the reward is probably far too large"
         raise RewardFailed(Failure(kind="crash", message=message)) from None
 
-    policy = Policy(task, trainer.network, order.seed)
+    policy = Policy(Header(spaces=task.spaces, learner=order.learner), trainer.network, order.seed)
     training = Training(
         ended=ended,
         last=None,

@@ -7,10 +7,12 @@ from rewardlab.engine.frozen import Frozen
 from rewardlab.engine.outcomes import Training
 from rewardlab.engine.spec import Budget, Learner, Seed
 from rewardlab.engine.tasks.brief import TaskBrief
+from rewardlab.engine.tasks.spec import TaskSpec
 
 
 class TrainingOrder(Frozen):
-    task: TaskBrief
+    task: TaskSpec
+    brief: TaskBrief
     source: str | None
     """None trains on the task's own reward."""
     learner: Learner

@@ -11,6 +11,7 @@ from rewardlab.engine.spec import Learner
 from rewardlab.engine.tasks.interface import Array
 from rewardlab.engine.training.network import ActorCritic
 from rewardlab.engine.training.optimiser import ClippedAdam
+from rewardlab.engine.training.scaling import RewardScaler
 
 
 class Transition(NamedTuple):
@@ -52,64 +53,70 @@ class Ppo:
         self.settings = settings
         self._random = np.random.default_rng(seed)
         self._optimiser = ClippedAdam(network, settings.max_grad_norm)
+        self._scaler = RewardScaler(settings.environments, settings.gamma)
 
     @torch.inference_mode()
     def collect(self, environments: Environments) -> Rollout:
         settings, network, first = self.settings, self.network, environments.features
-        size = (settings.rollout, len(first))
+        distribution, size = network.distribution, (settings.rollout, len(first))
         features = np.empty(size + first.shape[1:], first.dtype)
-        outputs = np.empty((*size, network.shape.actions + 1), np.float32)
-        actions = np.empty(size, np.int64)
-        rewards, dones = np.empty(size, np.float32), np.empty(size, np.bool_)
-        noise = gumbel_noise(self._random, (*size, network.shape.actions))
+        outputs = np.empty((*size, distribution.width + 1), np.float32)
+        rewards, beyond = np.empty(size, np.float32), np.zeros(size, np.float32)
+        dones, taken = np.empty(size, np.bool_), []
+        noise = distribution.noise(self._random, *size)
 
         for t in range(settings.rollout):
             features[t] = environments.features
             outputs[t] = network.forward(features[t]).numpy()
-            actions[t] = sample(outputs[t], noise[t])
-            rewards[t], dones[t], timed_out, final_features = environments.step(actions[t])
+            taken.append(distribution.sample(outputs[t], noise[t]))
+            transition = environments.step(distribution.applied(taken[t]))
+            rewards[t], dones[t], timed_out, final_features = transition
             if len(timed_out):  # A time limit isn't the task's end: add what would have followed.
-                rewards[t, timed_out] += settings.gamma * network(final_features).numpy()[:, -1]
+                beyond[t, timed_out] = settings.gamma * network(final_features).numpy()[:, -1]
 
+        if settings.scale_rewards:
+            rewards = self._scaler.scale(rewards, dones)
         values = np.vstack([outputs[..., -1], network(environments.features).numpy()[:, -1]])
         advantages = generalised_advantages(
-            rewards, values, dones, settings.gamma, settings.gae_lambda
+            rewards + beyond, values, dones, settings.gamma, settings.gae_lambda
         )
-        log_probs = _log_probs(torch.from_numpy(outputs.reshape(-1, outputs.shape[-1]))).numpy()
+        actions = np.concatenate(taken)
+        log_probs, _ = distribution.score(torch.from_numpy(outputs).flatten(0, 1), actions)
         return Rollout(
             features=features.reshape(-1, *first.shape[1:]),
-            actions=actions.ravel(),
-            log_probs=log_probs[actions.ravel(), np.arange(actions.size)],
+            actions=actions,
+            log_probs=log_probs.numpy(),
             advantages=advantages.ravel(),
             returns=(advantages + values[:-1]).ravel(),
         )
 
-    def learn(self, rollout: Rollout) -> Health:
+    def learn(self, rollout: Rollout, budget_spent: float = 0.0) -> Health:
         settings = self.settings
+        rate = settings.learning_rate * (1 - budget_spent if settings.anneal else 1)
         for _ in range(settings.epochs):
             order = self._random.permutation(len(rollout.actions))
             for start in range(0, len(order), settings.minibatch):
                 chosen = order[start : start + settings.minibatch]
-                entropy, log_ratio = self._descend(Rollout(*(a.take(chosen, 0) for a in rollout)))
+                minibatch = Rollout(*(column.take(chosen, 0) for column in rollout))
+                entropy, log_ratio = self._descend(minibatch, rate)
+        self.network.body.adapt(rollout.features)
         unexplained = rollout.advantages.var(dtype=float) / (
             rollout.returns.var(dtype=float) + 1e-12
         )
         return Health(
             entropy=entropy.item(),
-            approx_kl=(log_ratio.expm1() - log_ratio).mean().item(),
+            approx_kl=(log_ratio.clamp(max=20).expm1() - log_ratio).mean().item(),
             explained_variance=1 - float(unexplained),
         )
 
-    def _descend(self, batch: Rollout) -> tuple[Tensor, Tensor]:
+    def _descend(self, batch: Rollout, learning_rate: float) -> tuple[Tensor, Tensor]:
         settings = self.settings
         centred = batch.advantages - batch.advantages.mean()
         advantages = torch.from_numpy(centred / (centred.std() + 1e-8))
 
         outputs = self.network(batch.features)
-        log_probs = _log_probs(outputs)
-        taken = log_probs.gather(0, torch.from_numpy(batch.actions[None]))[0]
+        taken, entropy = self.network.distribution.score(outputs, batch.actions)
         log_ratio = taken - torch.from_numpy(batch.log_probs)
-        entropy = (log_probs.exp() * log_probs).sum() / -len(taken)
         value_loss = torch.nn.functional.mse_loss(outputs[:, -1], torch.from_numpy(batch.returns))
         loss = (
             clipped_policy_loss(log_ratio.exp(), advantages, settings.clip)
@@ -118,7 +125,7 @@ class Ppo:
         )
         if not math.isfinite(loss.item()):
             raise Diverged
-        self._optimiser.descend(loss, settings.learning_rate)
+        self._optimiser.descend(loss, learning_rate)
         return entropy.detach(), log_ratio.detach()
 
 
@@ -137,19 +144,3 @@ def generalised_advantages(
     for t in reversed(range(len(rewards) - 1)):
         advantages[t] += decays[t] * advantages[t + 1]
     return advantages
-
-
-def gumbel_noise(random: np.random.Generator, shape: tuple[int, ...]) -> Array:
-    noise: Array = -np.log(random.standard_exponential(shape, np.float32) + np.float32(1e-30))
-    return noise
-
-
-def sample(outputs: Array, noise: Array) -> Array:
-    """The largest of logits plus Gumbel noise is a draw from their softmax."""
-    actions: Array = (outputs[:, :-1] + noise).argmax(axis=1)
-    return actions
-
-
-def _log_probs(outputs: Tensor) -> Tensor:
-    """Actions by samples: torch vectorises a softmax over a few long rows far better."""
-    return outputs.T[:-1].log_softmax(0)

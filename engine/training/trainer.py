@@ -13,7 +13,7 @@ from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.tasks.interface import Task
 from rewardlab.engine.training.environments import ShapedEnvironments
 from rewardlab.engine.training.episodes import Scoreboard
-from rewardlab.engine.training.network import ActorCritic, Shape
+from rewardlab.engine.training.network import ActorCritic
 from rewardlab.engine.training.ppo import Ppo
 
 Ending = Literal["budget", "solved", "stopped"]
@@ -30,11 +30,11 @@ class Trainer:
 
     def __init__(self, task: Task, brief: TaskBrief, learner: Learner, seed: int) -> None:
         torch.manual_seed(seed)
-        shape = Shape(first_layer=learner.network, hidden=learner.hidden, actions=task.action_count)
-        self.network = ActorCritic(shape)
+        self.network = ActorCritic(task.spaces, learner)
         self._ppo = Ppo(self.network, learner, seed)
         self._batch = task.batch(learner.environments, seed + 1)
         self._score = Scoreboard(brief, learner.environments)
+        self._spacing = 2 if task.spaces.grid else 1  # A grid's updates come far more often.
         self.last_hundred_success_rate: float | None = None
 
     def train(
@@ -50,7 +50,8 @@ class Trainer:
         )
         updates, next_point = 0, 1
         while True:
-            health = self._ppo.learn(self._ppo.collect(environments))
+            spent = budget.share_spent(self._score.steps, self._score.episodes)
+            health = self._ppo.learn(self._ppo.collect(environments), spent)
             updates += 1
             ending = self._ending(budget, supervisor)
             if not ending and updates < next_point:
@@ -61,7 +62,7 @@ class Trainer:
                 self.last_hundred_success_rate = self._score.last_hundred_success_rate(unfinished)
                 return ending
             # Close together at first, so that a short run has a curve too.
-            next_point += min(2 + updates // 40, 16)
+            next_point += min(self._spacing + updates // 40, 8 * self._spacing)
 
     def _ending(self, budget: Budget, supervisor: Supervisor) -> Ending | None:
         if budget.stop_at_success is not None and self._score.has_reached(budget.stop_at_success):

@@ -17,6 +17,7 @@ import numpy.random
 from rewardlab.engine.errors import RewardlabError, UsageError
 from rewardlab.engine.outcomes import Failure
 from rewardlab.engine.reward.program import failure_of
+from rewardlab.engine.tasks.spec import Grants
 from rewardlab.engine.workers import kernel
 from rewardlab.engine.workers.audit import install_audit_hook
 from rewardlab.engine.workers.limits import Limits
@@ -37,7 +38,7 @@ class Worker:
         self._flags = vitals.flags
         self._limits = limits
 
-    def lock_down(self) -> None:
+    def lock_down(self, grants: Grants | None = None) -> None:
         """Give up files, network and processes for good. Call it before any reward code runs.
 
         Load environments and caches first, and start no thread before it.

@@ -3,7 +3,7 @@
 from rewardlab.engine.designers.choose import make_designer
 from rewardlab.engine.designers.interface import RewardRequest, Tried
 from rewardlab.engine.outcomes import Point, Revision, Training, Trigger
-from rewardlab.engine.presets import PRESETS
+from rewardlab.engine.presets import FAST, PAPER
 from rewardlab.engine.spec import SessionSpec
 from rewardlab.engine.tasks.brief import TaskBrief
 
@@ -64,6 +64,10 @@ def tried(id=0, source=REWARD, **changes):
 def designer(model, base_url=None, preset="fast"):
     return make_designer(
         SessionSpec(
-            task=TASK.id, model=model, base_url=base_url, preset=preset, method=PRESETS[preset]
+            task=TASK.id,
+            model=model,
+            base_url=base_url,
+            preset=preset,
+            method=FAST if preset == "fast" else PAPER,
         )
     )

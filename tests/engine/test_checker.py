@@ -15,14 +15,16 @@ from rewardlab.engine.diagnosis.checker import check, check_policy
 from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.diagnosis.tracing.player import Player
 from rewardlab.engine.reward.program import RewardProgram
-from rewardlab.engine.tasks.catalog import TASKS, find_task
-from rewardlab.engine.tasks.interface import Scenario, load_task
+from rewardlab.engine.tasks.catalog import GRID_TASKS
+from rewardlab.engine.tasks.interface import Scenario
 from rewardlab.engine.tasks.minigrid.levels import stock_environment
+from rewardlab.engine.tasks.resolve import resolve_task
 from tests.engine.test_kernel import stock_step
 from tests.rewards import reward
+from tests.tasks import task_named
 
 LABELLED = Path(__file__).parents[2] / "benchmarks/rewards/initial"
-bank_of = cache(lambda task: load_bank(find_task(task).id))
+bank_of = cache(lambda task: load_bank(resolve_task(task)))
 END = "return reward, state"
 
 
@@ -289,7 +291,7 @@ def test_rules_mend_the_blamed_line_and_leave_the_others_paying(source, label):
     assert {line: after.pay[line] for line in untouched} == untouched
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", GRID_TASKS)
 def test_what_rules_write_is_clean(task):
     _, source = design(RewardRequest(task=bank_of(task).task, feedback="evidence"))
     assert report_of(source, task).findings == ()
@@ -307,8 +309,8 @@ def test_a_mended_door_bonus_is_not_paid_again_for_reopening():
 
 
 def test_a_policy_that_farms_is_caught_and_the_cached_bank_stays_as_it_was():
-    task = load_task("MiniGrid-DoorKey-5x5-v0")
-    bank = load_bank(task.id)
+    task = task_named("MiniGrid-DoorKey-5x5-v0")
+    bank = load_bank(task.spec)
     size, solution = len(bank.episodes), bank.script(bank.of_kind("solution")[0])
     to_key = solution.actions[: solution.actions.index(3) + 1]
     scripts = [solution, Script(level=0, actions=to_key + (4, 3) * 200)]
@@ -316,4 +318,4 @@ def test_a_policy_that_farms_is_caught_and_the_cached_bank_stays_as_it_was():
     report = check_policy(player_of(when(KEY), bank=bank), played, gamma=0.95)
     assert [(fault.kind, fault.lines[0]) for fault in report.faults] == [("farmable", 3)]
     assert report.examples["best"].script == solution
-    assert len(load_bank(task.id).episodes) == size
+    assert len(load_bank(task.spec).episodes) == size

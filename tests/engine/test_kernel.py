@@ -7,14 +7,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rewardlab.engine.tasks.catalog import TASKS
-from rewardlab.engine.tasks.interface import load_task
+from rewardlab.engine.tasks.catalog import GRID_TASKS
 from rewardlab.engine.tasks.minigrid.batch import MiniGridBatch
 from rewardlab.engine.tasks.minigrid.levels import capture, stock_environment
 from rewardlab.engine.tasks.minigrid.planner import solve
+from rewardlab.engine.tasks.spaces import grid_spaces
+from tests.tasks import task_named
 
 stock = cache(lambda task: stock_environment(task).unwrapped)
-every_task = pytest.mark.parametrize("task", TASKS)
+every_task = pytest.mark.parametrize("task", GRID_TASKS)
 
 
 def stock_step(env, action):
@@ -47,20 +48,21 @@ def stock_step(env, action):
 
 
 def play_both(task, seed, choose_actions):
-    env, features = stock(task), load_task(task).features
+    env, simulator, features = stock(task), task_named(task).simulator(), grid_spaces().features
+    simulator.reset(seed=seed)
     observation, _ = env.reset(seed=seed)
     level = capture(env)
     batch = MiniGridBatch(level[None], size=1, seed=0)
-    assert (batch.reset(np.arange(1))[0] == features(observation)).all()
+    assert (batch.reset(np.arange(1)) == features([observation])).all()
     infos = []
     for action in choose_actions(level):
         observation, *outcome, expected_info = stock_step(env, action)
         step = batch.step(np.array([action]))
-        [obs], [info] = batch.reward_inputs()
+        [(obs, *_, info)] = batch.calls()
         assert [step.reward[0], step.terminated[0], step.truncated[0]] == outcome
         assert (obs == observation["image"]).all()
-        assert (step.features[0] == features(observation)).all()
-        assert info == expected_info
+        assert (step.features == features([observation])).all()
+        assert info == expected_info == simulator.step(action)[1].info
         infos.append(info)
         if step.terminated[0] or step.truncated[0]:
             break
@@ -98,7 +100,7 @@ def test_reward_inputs_have_plain_types_and_are_copies():
     env.reset(seed=0)
     batch = MiniGridBatch(capture(env)[None], size=1, seed=0)
     step = batch.step(np.array([0]))
-    [obs], [info] = batch.reward_inputs()
+    [(obs, *_, info)] = batch.calls()
     assert [type(value) for value in info.values()] == [tuple, int, str, bool, str, int, int]
     assert {type(value) for value in info["agent_pos"]} == {int}
     assert obs.shape == (7, 7, 3)

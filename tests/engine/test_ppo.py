@@ -4,19 +4,20 @@ import numpy as np
 import pytest
 import torch
 
-from rewardlab.engine.presets import FAST
-from rewardlab.engine.tasks.interface import load_task
+from rewardlab.engine.presets import FAST, FAST_GENERAL
+from rewardlab.engine.tasks.spaces import Actions, Part, Spaces, grid_spaces
+from rewardlab.engine.training.distributions import Categorical, Gaussian
 from rewardlab.engine.training.embedding import ROWS, GridEmbedding
-from rewardlab.engine.training.network import ActorCritic, Shape
+from rewardlab.engine.training.network import ActorCritic
 from rewardlab.engine.training.optimiser import ClippedAdam
 from rewardlab.engine.training.ppo import (
     Ppo,
     Transition,
     clipped_policy_loss,
     generalised_advantages,
-    gumbel_noise,
-    sample,
 )
+from rewardlab.engine.training.scaling import Moments, RewardScaler
+from tests.tasks import task_named
 
 
 def test_advantages_by_hand():
@@ -36,10 +37,50 @@ def test_policy_loss_clips_only_gains():
     assert clipped_policy_loss(ratio, advantages, 0.2) == pytest.approx(-(1.2 - 2 + 0.5 - 0.8) / 4)
 
 
-def test_sampling_follows_the_softmax():
-    outputs = np.tile(np.log([0.1, 0.3, 0.6, 99]), (20_000, 1))
-    actions = sample(outputs, gumbel_noise(np.random.default_rng(0), (20_000, 3)))
-    assert np.bincount(actions) / 20_000 == pytest.approx([0.1, 0.3, 0.6], abs=0.01)
+def test_each_entry_is_sampled_from_its_own_softmax():
+    categorical = Categorical(Actions(kind="multi", choices=(3, 2), low=(0, 0), high=(2, 1)))
+    outputs = np.tile(np.log([0.1, 0.3, 0.6, 0.8, 0.2, 99]), (20_000, 1))
+    actions = categorical.sample(outputs, categorical.noise(np.random.default_rng(0), 20_000))
+    assert np.bincount(actions[:, 0]) / 20_000 == pytest.approx([0.1, 0.3, 0.6], abs=0.01)
+    assert np.bincount(actions[:, 1]) / 20_000 == pytest.approx([0.8, 0.2], abs=0.01)
+    log_prob, entropy = categorical.score(torch.from_numpy(outputs[:1]), np.array([[2, 1]]))
+    assert log_prob.exp().item() == pytest.approx(0.6 * 0.2)
+    assert entropy.item() == pytest.approx(0.8979 + 0.5004, abs=1e-3)
+
+
+def test_the_gaussian_agrees_with_torch():
+    gaussian = Gaussian(Actions(kind="box", low=(-1, -1), high=(1, 1)), log_std=-0.5, squash=False)
+    outputs, actions = torch.randn(5, 3), torch.randn(5, 2)
+    normal = torch.distributions.Normal(outputs[:, :2], np.exp(-0.5))
+    log_probs, entropy = gaussian.score(outputs, actions.numpy())
+    assert torch.allclose(log_probs, normal.log_prob(actions).sum(1), atol=1e-5)
+    assert entropy.item() == pytest.approx(normal.entropy()[0].sum().item())
+    assert gaussian.noise(np.random.default_rng(0), 9999).std() == pytest.approx(0.607, abs=0.01)
+
+
+def test_moments_of_batches_are_those_of_the_whole():
+    rows, moments = np.random.default_rng(0).normal(50, 3, (100, 2)), Moments((2,))
+    for batch in np.split(rows, [1, 30]):
+        moments.add(batch)
+    assert moments.mean == pytest.approx(rows.mean(0))
+    assert moments.variance == pytest.approx(rows.var(0))
+
+
+def test_rewards_are_scaled_by_the_deviation_of_their_discounted_return():
+    # The running returns are 2, 3 (then the episode ends) and 4.
+    rewards, dones = np.array([[2.0], [2.0], [4.0]]), np.array([[False], [True], [False]])
+    assert RewardScaler(1, 0.5).scale(rewards, dones) == pytest.approx(rewards / np.std([2, 3, 4]))
+
+
+def test_the_towers_ignore_the_units_of_their_features():
+    spaces = Spaces(parts=(Part(shape=(2,)),), actions=Actions(kind="box", low=(0,), high=(1,)))
+    metres = ActorCritic(spaces, FAST_GENERAL.learner)
+    millimetres = ActorCritic(spaces, FAST_GENERAL.learner)
+    millimetres.load_state_dict(metres.state_dict())
+    features = np.random.default_rng(0).normal(size=(50, 2)).astype(np.float32)
+    metres.body.adapt(features)
+    millimetres.body.adapt(features * 1000 + 7)
+    assert torch.allclose(metres(features), millimetres(features * 1000 + 7), atol=1e-4)
 
 
 def test_a_time_limit_is_bootstrapped_and_a_termination_is_not():
@@ -50,8 +91,8 @@ def test_a_time_limit_is_bootstrapped_and_a_termination_is_not():
             final = np.ones((1, 148), np.uint8)
             return Transition(np.ones(2), np.ones(2, bool), np.array([1]), final)
 
-    network = ActorCritic(Shape(first_layer="dense", hidden=8, actions=3))
-    learner = FAST.learner.model_copy(update={"rollout": 1})
+    learner = FAST.learner.model_copy(update={"rollout": 1, "network": "dense"})
+    network = ActorCritic(grid_spaces(), learner)
     terminated, timed_out = Ppo(network, learner, 0).collect(EndsEveryStep()).returns
     final_value = network(np.ones((1, 148), np.uint8))[0, -1].item()
     assert abs(final_value) > 1e-3
@@ -60,7 +101,7 @@ def test_a_time_limit_is_bootstrapped_and_a_termination_is_not():
 
 
 def test_embedding_is_a_linear_layer_over_one_hot_cells():
-    features = load_task("MiniGrid-DoorKey-5x5-v0").batch(16, 0).reset(np.arange(16))
+    features = task_named("MiniGrid-DoorKey-5x5-v0").batch(16, 0).reset(np.arange(16))
     identity = GridEmbedding(ROWS)
     identity.table.data = torch.eye(ROWS)
     one_hot = identity(features).detach()

@@ -5,14 +5,14 @@ from rewardlab.engine.designers.rules import design
 from rewardlab.engine.designers.rules_reward import amounts_in
 from rewardlab.engine.outcomes import Revision, Training
 from rewardlab.engine.reward.program import RewardProgram
-from rewardlab.engine.tasks.interface import load_task
 from tests.engine.test_triggers import point
 from tests.rewards import reward
+from tests.tasks import task_named
 
 
 @pytest.fixture
 def first_request():
-    task = load_task("MiniGrid-BlockedUnlockPickup-v0").describe()
+    task = task_named("MiniGrid-BlockedUnlockPickup-v0").describe()
     return RewardRequest(task=task, feedback="evidence")
 
 

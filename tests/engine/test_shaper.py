@@ -1,16 +1,12 @@
-import numpy as np
 import pytest
 
 from rewardlab.engine.reward.program import RewardFailed, RewardProgram
 from rewardlab.engine.reward.shaper import Shaper
-from rewardlab.engine.tasks.interface import Step
 from tests.rewards import reward
 
 
 def pay(shaper):
-    flags = np.zeros(2, bool)
-    step = Step(None, np.array([0.0, 1.0]), flags, flags, flags)
-    return shaper.pay([None, None], [{}, {}], np.array([2, 3]), step).tolist()
+    return shaper.pay([(None, 2, paid, False, False, {}) for paid in (0.0, 1.0)]).tolist()
 
 
 def test_state_is_per_episode_and_globals_are_per_environment():

@@ -6,16 +6,16 @@ import torch
 from rewardlab.engine.presets import FAST, PAPER
 from rewardlab.engine.reward.program import RewardProgram
 from rewardlab.engine.spec import Budget
-from rewardlab.engine.tasks.interface import load_task
 from rewardlab.engine.training.trainer import Trainer
 from tests.rewards import reward
+from tests.tasks import task_named
 
 NEVER_STOPS = SimpleNamespace(heartbeat=lambda: None, stop_requested=lambda: False)
 
 
 def train(task, source=None, learner=FAST.learner, seed=0, **budget):
     torch.set_num_threads(1)
-    task, curve = load_task(f"MiniGrid-{task}-v0"), []
+    task, curve = task_named(f"MiniGrid-{task}-v0"), []
     trainer = Trainer(task, task.describe(), learner, seed)
     program = RewardProgram(source) if source else None
     ended = trainer.train(program, Budget(**{"unit": "steps", **budget}), NEVER_STOPS, curve.append)

@@ -13,7 +13,7 @@ from rewardlab.tui.view import View, success_of
 class SessionHeader(Pane[View]):
     def draw(self, width: int, height: int) -> list[Content]:
         state, spec = self.view.state, self.view.state.spec
-        task = styled(state.task.name if state.task else spec.task, "bold")
+        task = styled(state.task.name if state.task else spec.task.name, "bold")
         auto = styled("● auto on", GOOD) if state.auto else styled("○ auto off", MUTED)
         if spec.model == "rules":
             designer, cost = "designer: rules (no model)", dotted("0 model calls")

@@ -162,7 +162,7 @@ def _row(session: Session) -> Content:
     chosen = f"r{final.revision} {percent(success_of(final))}" if final and final.result else ""
     return _columns(
         styled(time.strftime("%b %d %H:%M", time.localtime(state.started)), MUTED),
-        styled(state.task.name if state.task else state.spec.task, "bold"),
+        styled(state.task.name if state.task else state.spec.task.name, "bold"),
         styled(f"{mark} {status}", style),
         styled(chosen),
         styled(state.spec.model, MUTED),

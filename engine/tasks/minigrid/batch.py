@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rewardlab.engine.tasks.fields.grid import grid_info
 from rewardlab.engine.tasks.interface import Array, Step
 from rewardlab.engine.tasks.minigrid import cells as c
 from rewardlab.engine.tasks.minigrid import kernel
@@ -27,6 +28,7 @@ class MiniGridBatch:
         return kernel.observe(levels)
 
     def step(self, actions: Array) -> Step:
+        self._actions = actions
         reward, terminated, truncated, self._events = kernel.step(self.worlds, actions)
         self._last = Step(kernel.observe(self.worlds), reward, terminated, truncated, reward > 0)
         eventful = self._events.nonzero()[0]
@@ -39,30 +41,16 @@ class MiniGridBatch:
                 self._sightings[index].append((event, pose))
         return self._last
 
-    def reward_inputs(self) -> tuple[Iterable[Any], Iterable[dict[str, Any]]]:
-        return reward_inputs(self._last.features, self.worlds, self._events, self._last.success)
+    def calls(self) -> Iterable[Any]:
+        return calls_of(self._last, self._actions, self.worlds, self._events)
 
     def milestones(self, index: int) -> list[str]:
         return milestones_of(self._sightings[index])
 
 
-def reward_inputs(
-    features: Array, worlds: Array, events: Array, success: Array
-) -> tuple[Array, list[dict[str, Any]]]:
-    """`obs` and `info` for each row. Only the worlds' headers are read."""
-    # Signed, so that subtracting two observations doesn't wrap.
-    images = features[:, : c.IMAGE_SIZE].astype(np.int32).reshape(-1, c.VIEW, c.VIEW, 3)
-    carrying_text, event_text, object_bits = c.CARRYING_TEXT, c.EVENT_TEXT, c.OBJECT_BITS
-    columns = (*worlds[:, : c.WIDTH].T.tolist(), events.tolist(), success.tolist())
-    return images, [
-        {
-            "agent_pos": (x, y),
-            "agent_dir": direction,
-            "carrying": carrying_text[carried & object_bits],
-            "is_success": solved,
-            "event_text": event_text[event],
-            "step_count": steps,
-            "max_steps": limit,
-        }
-        for x, y, direction, carried, steps, limit, event, solved in zip(*columns, strict=True)
-    ]
+def calls_of(step: Step, actions: Array, worlds: Array, events: Array) -> Iterable[Any]:
+    """The reward's arguments for each row. Only the worlds' headers are read."""
+    images = step.features[:, : c.IMAGE_SIZE].astype(np.int32).reshape(-1, c.VIEW, c.VIEW, 3)
+    infos = map(grid_info, *worlds[:, : c.WIDTH].T.tolist(), events.tolist(), step.success.tolist())
+    columns = (actions, step.reward, step.terminated, step.truncated)
+    return zip(images, *(column.tolist() for column in columns), infos, strict=False)

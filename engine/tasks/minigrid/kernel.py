@@ -3,11 +3,13 @@
 import numpy as np
 from numba import njit
 
+from rewardlab.engine.tasks.fields.grid import event_code
 from rewardlab.engine.tasks.interface import Array
 from rewardlab.engine.tasks.minigrid import cells as c
 
 DX = (1, 0, -1, 0)
 DY = (0, 1, 0, -1)
+_event_code = njit(inline="always")(event_code)
 
 
 @njit(cache=True)
@@ -21,14 +23,13 @@ def step(worlds: Array, actions: Array) -> tuple[Array, Array, Array, Array]:
     for i in range(count):
         world = worlds[i]
         world[c.STEPS] += 1
-        event, subject = _act(world, actions[i])
-        solved = event == c.ARRIVED or (event == c.PICKED_UP and (subject & c.TARGET) != 0)
+        events[i] = _act(world, actions[i])
+        event = events[i] >> c.EVENT_SHIFT
+        solved = event == c.ARRIVED or (event == c.PICKED_UP and (world[c.CARRIED] & c.TARGET) != 0)
         if solved:
             reward[i] = 1 - 0.9 * (world[c.STEPS] / world[c.MAX_STEPS])
         terminated[i] = solved or event == c.BURNED
         truncated[i] = world[c.STEPS] >= world[c.MAX_STEPS]
-        if event != c.NOTHING:
-            events[i] = event << c.EVENT_SHIFT | subject & c.OBJECT_BITS
     return reward, terminated, truncated, events
 
 
@@ -48,14 +49,14 @@ def unroll(world: Array, actions: Array) -> tuple[Array, Array, Array, Array, Ar
 
 
 @njit(cache=True, inline="always")
-def _act(world: Array, action: int) -> tuple[int, int]:
-    """Returns the kind of event, and the object that it happened to."""
+def _act(world: Array, action: int) -> int:
+    """Returns the event's code."""
     direction, carried = world[c.DIRECTION], world[c.CARRIED]
     x, y = world[c.X] + DX[direction], world[c.Y] + DY[direction]
     ahead = c.HEADER + x * world[c.HEIGHT] + y
     cell = world[ahead]
     kind, state = cell & c.TYPE_BITS, (cell & c.STATE_BITS) >> c.STATE_SHIFT
-    event = c.NOTHING
+    moved = False
 
     if action == c.LEFT:
         world[c.DIRECTION] = (direction + 3) % 4
@@ -63,28 +64,22 @@ def _act(world: Array, action: int) -> tuple[int, int]:
         world[c.DIRECTION] = (direction + 1) % 4
     elif action == c.FORWARD:
         if kind in (c.EMPTY, c.FLOOR, c.GOAL, c.LAVA) or (kind == c.DOOR and state == c.OPEN):
-            world[c.X], world[c.Y] = x, y
-            event = c.ARRIVED if kind == c.GOAL else c.BURNED if kind == c.LAVA else c.NOTHING
+            world[c.X], world[c.Y], moved = x, y, True
     elif action == c.PICK_UP:
         if kind in c.PORTABLE and not carried:
             world[c.CARRIED], world[ahead] = cell, c.EMPTY
-            event = c.PICKED_UP
     elif action == c.DROP:
         if kind == c.EMPTY and carried:
             world[c.CARRIED], world[ahead] = 0, carried
-            event, cell = c.DROPPED, carried
     elif action == c.TOGGLE and kind == c.BOX:
         world[ahead] = (cell >> c.CONTENTS_SHIFT) or c.EMPTY
-        event = c.UNBOXED
     elif action == c.TOGGLE and kind == c.DOOR:
         its_key = cell & c.OBJECT_BITS & ~c.TYPE_BITS | c.KEY
         if state == c.OPEN:
             world[ahead] = cell | c.CLOSED << c.STATE_SHIFT
-            event = c.SHUT
         elif state == c.CLOSED or carried & c.OBJECT_BITS == its_key:
             world[ahead] = cell & ~c.STATE_BITS
-            event = c.OPENED if state == c.CLOSED else c.UNLOCKED
-    return event, cell
+    return _event_code(action, cell, world[ahead], carried, world[c.CARRIED], moved)
 
 
 @njit(cache=True)

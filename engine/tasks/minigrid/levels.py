@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rewardlab.engine.tasks.cache import cached_arrays
+from rewardlab.engine.tasks.fields.grid import packed
 from rewardlab.engine.tasks.interface import Array
 from rewardlab.engine.tasks.minigrid import cells as c
 
@@ -40,10 +41,8 @@ def capture(environment: Any) -> Array:
     target = getattr(environment, "obj", None)
 
     def pack(thing: Any) -> int:
-        kind, colour, state = thing.encode()
-        cell = int(kind | colour << c.COLOUR_SHIFT | state << c.STATE_SHIFT)
         contents = pack(thing.contains) if thing.contains else 0
-        return cell | (c.TARGET if thing is target else 0) | contents << c.CONTENTS_SHIFT
+        return packed(thing) | (c.TARGET if thing is target else 0) | contents << c.CONTENTS_SHIFT
 
     width, height = environment.width, environment.height
     rows = [pack(thing) if thing else c.EMPTY for thing in environment.grid.grid]

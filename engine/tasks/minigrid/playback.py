@@ -6,30 +6,34 @@ import numpy as np
 
 from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.diagnosis.trace import Grid, Scene
-from rewardlab.engine.tasks.interface import Array, Call
+from rewardlab.engine.tasks.fields.simulator import Call
+from rewardlab.engine.tasks.interface import Array, Step
 from rewardlab.engine.tasks.minigrid import cells as c
 from rewardlab.engine.tasks.minigrid import kernel
-from rewardlab.engine.tasks.minigrid.batch import reward_inputs
+from rewardlab.engine.tasks.minigrid.batch import calls_of
 
 
 def calls(level: Array, script: Script) -> list[Call]:
     actions = _actions(level, script)
     worlds, reward, terminated, truncated, events = kernel.unroll(level, actions)
-    images, infos = reward_inputs(kernel.observe(worlds), worlds, events, reward > 0)
-    columns = (column.tolist() for column in (actions, reward, terminated, truncated))
-    return list(map(Call, images, *columns, infos))
+    steps = Step(kernel.observe(worlds), reward, terminated, truncated, reward > 0)
+    return list(map(Call._make, calls_of(steps, actions, worlds, events)))
 
 
 def scenes(level: Array, script: Script) -> tuple[list[Grid], list[Scene]]:
+    return drawn([level, *kernel.unroll(level, _actions(level, script))[0]])
+
+
+def drawn(worlds: list[Array]) -> tuple[list[Grid], list[Scene]]:
     grids: dict[bytes, int] = {}
-    drawn = []
-    for world in [level, *kernel.unroll(level, _actions(level, script))[0]]:
+    seen = []
+    for world in worlds:
         x, y, direction, carried = world[: c.STEPS].tolist()
         grid = grids.setdefault(world[c.HEADER :].tobytes(), len(grids))
-        drawn.append(Scene(grid=grid, x=x, y=y, direction=direction, carried=carried))
-    width, height = level[c.WIDTH : c.HEADER].tolist()
-    every_cells = (tuple(np.frombuffer(cells, level.dtype).tolist()) for cells in grids)
-    return [Grid(width=width, height=height, cells=cells) for cells in every_cells], drawn
+        seen.append(Scene(grid=grid, x=x, y=y, direction=direction, carried=carried))
+    width, height = worlds[0][c.WIDTH : c.HEADER].tolist()
+    every_cells = (tuple(np.frombuffer(cells, np.int32).tolist()) for cells in grids)
+    return [Grid(width=width, height=height, cells=cells) for cells in every_cells], seen
 
 
 def rehearse(levels: Array, act: Callable[[Array], Array]) -> list[tuple[int, ...]]:

@@ -1,0 +1,36 @@
+"""Builds a task's environment. `export` copies this, so it keeps to the rule of `fields/`."""
+
+import importlib
+import importlib.util
+import sys
+import warnings
+from pathlib import Path
+from typing import Any
+
+
+def make_environment(name: str, arguments: dict[str, Any], max_steps: int | None) -> Any:
+    """`name` is a Gymnasium id, `module:Id` or `file.py:factory`."""
+    import gymnasium
+
+    file, _, factory = name.rpartition(":")
+    if file.endswith(".py"):
+        return getattr(load_file(Path(file)), factory)(**arguments)
+    if name.startswith(("MiniGrid-", "BabyAI-")):
+        importlib.import_module("minigrid")
+        arguments = ({"max_steps": max_steps} if max_steps else {}) | arguments
+    elif not file and name not in gymnasium.registry:
+        importlib.import_module("gymnasium_robotics")
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # The v4 ids.
+        return gymnasium.make(name, max_steps, disable_env_checker=True, **arguments)
+
+
+def load_file(path: Path) -> Any:
+    """Import it once, with its neighbours importable as they are for a script."""
+    name = f"environment_{path.stem}"
+    if name not in sys.modules or sys.modules[name].__file__ != str(path):
+        sys.path.insert(0, str(path.parent))
+        found = importlib.util.spec_from_file_location(name, path)
+        assert found and found.loader
+        sys.modules[name] = importlib.util.module_from_spec(found)
+        found.loader.exec_module(sys.modules[name])
+    return sys.modules[name]
