@@ -1,19 +1,30 @@
-"""The sandbox layer inside Python: it names what a reward attempted, and on which line.
+"""The sandbox layer inside Python: it names who attempted what, and on which line.
 
 Determined code can get around an audit hook. The kernel's layers are there for that.
 """
 
 import os
 import sys
-from collections.abc import Callable
+import threading
+import traceback
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import FrameType
 from typing import Any, NoReturn
 
+from rewardlab.engine.errors import UsageError
 from rewardlab.engine.outcomes import Failure
-from rewardlab.engine.reward.program import FILENAME
+from rewardlab.engine.reward.program import FILENAME, RewardFailed
+from rewardlab.engine.tasks.gym.blame import is_environment_entry, place_in
+from rewardlab.engine.workers.granted import (
+    CHANGE_EVENTS,
+    PROCESS_EVENTS,
+    SOCKET_EVENTS,
+    WRITING,
+    Access,
+    is_within,
+)
 
-_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 # To quote a syntax error in a string, Python tries to open the string's made-up file name.
 _NOT_FILES = ("<string>", "<unknown>", FILENAME)
 _NATIVE_CODE = "call native code"
@@ -22,18 +33,11 @@ _NATIVE_CODE = "call native code"
 _FORBIDDEN = {
     event: attempt
     for attempt, events in {
-        "use the network": ("socket", "urllib", "http", "ftplib", "smtplib", "webbrowser"),
-        "start a process": (
-            *("subprocess", "_posixsubprocess", "pty", "os.system", "os.exec", "os.spawn"),
-            *("os.posix_spawn", "os.fork", "os.forkpty"),
-        ),
+        "use the network": SOCKET_EVENTS,
+        "start a process": PROCESS_EVENTS,
         "start a thread": ("_thread.start_new_thread", "_thread.start_joinable_thread"),
         "send a signal": ("os.kill", "os.killpg", "signal.pthread_kill"),
-        "change files": (
-            *("os.remove", "os.rename", "os.mkdir", "os.rmdir", "os.link", "os.symlink"),
-            *("os.truncate", "os.chmod", "os.chown", "os.chflags", "os.utime", "os.setxattr"),
-            *("os.removexattr", "shutil", "tempfile", "sqlite3"),
-        ),
+        "change files": (*CHANGE_EVENTS, "shutil", "tempfile", "sqlite3"),
         "change its limits": ("resource.setrlimit", "resource.prlimit"),
         _NATIVE_CODE: ("ctypes.dlopen", "ctypes.dlsym", "ctypes.call_function", "ctypes.cdata"),
     }.items()
@@ -41,18 +45,17 @@ _FORBIDDEN = {
 }
 
 
-def install_audit_hook(readable: list[Path], fail: Callable[[Failure], NoReturn]) -> None:
-    """`fail` ends the process, which leaves the reward no exception to swallow."""
-
-    def may_read(name: str) -> bool:
-        path = Path(os.path.realpath(name))
-        return any(path.is_relative_to(root) for root in readable)
+def install_audit_hook(
+    code: list[Path], access: Access, fail: Callable[[Exception], NoReturn]
+) -> None:
+    """A reward may read `code`. `fail` ends the process, which leaves no exception to swallow."""
+    main_thread = threading.get_ident()
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
         if event in ("open", "os.listdir", "os.scandir"):
             name = _file_name(arguments[0])
-            writing = event == "open" and arguments[2] & _WRITING
-            if not writing and may_read(name):
+            writing = event == "open" and arguments[2] & WRITING
+            if not writing and is_within(Path(os.path.realpath(name)), code):
                 return
             if name in _NOT_FILES:
                 raise FileNotFoundError(name)
@@ -61,9 +64,17 @@ def install_audit_hook(readable: list[Path], fail: Callable[[Failure], NoReturn]
             return
 
         caller = sys._getframe().f_back
-        line = _reward_line(caller)
-        if line and not _is_python_looking_for_source(caller):
-            fail(Failure(kind="denied", message=f"a reward can't {attempt}", line=line))
+        line, is_lookup = _reward_line(caller), _is_python_looking_for_source(caller)
+        if line and not is_lookup:
+            fail(
+                RewardFailed(Failure(kind="denied", message=f"a reward can't {attempt}", line=line))
+            )
+        if not line and (threading.get_ident() != main_thread or _is_in_environment(caller)):
+            refusal = access.refusal(event, arguments)
+            if not refusal:
+                return
+            if not is_lookup or (event == "open" and _is_import(caller)):
+                fail(_blame_environment(*refusal, caller))
         if attempt != _NATIVE_CODE:  # numba and torch depend on it.
             raise PermissionError(f"a locked-down worker can't {attempt}")
 
@@ -78,6 +89,29 @@ def _reward_line(frame: FrameType | None) -> int | None:
     while frame and frame.f_code.co_filename != FILENAME:
         frame = frame.f_back
     return frame.f_lineno if frame else None
+
+
+def _is_in_environment(caller: FrameType | None) -> bool:
+    return any(is_environment_entry(frame.f_code.co_name) for frame, _ in _stack(caller))
+
+
+def _blame_environment(attempt: str, grant: str, caller: FrameType | None) -> UsageError:
+    stack = traceback.StackSummary.extract(_stack(caller), lookup_lines=False)
+    stack.reverse()
+    return UsageError(
+        f"The environment tried to {attempt}{place_in(stack)}, which the sandbox doesn't allow. "
+        f"To allow it, add this to a task file, under [allow]:\n{grant}"
+    )
+
+
+def _stack(caller: FrameType | None) -> Iterator[tuple[FrameType, int]]:
+    return traceback.walk_stack(caller) if caller else iter(())
+
+
+def _is_import(caller: FrameType | None) -> bool:
+    return (
+        caller is not None and caller.f_globals.get("__name__") == "importlib._bootstrap_external"
+    )
 
 
 def _is_python_looking_for_source(caller: FrameType | None) -> bool:

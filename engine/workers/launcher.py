@@ -14,7 +14,7 @@ from rewardlab.engine.workers.limits import Limits
 
 # An allow-list, because a credential can have any name.
 _INHERITED = (
-    *("REWARDLAB_HOME", "HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "TMPDIR", "NUMBA_CACHE_DIR"),
+    *("REWARDLAB_HOME", "HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"),
     *("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH"),
     *("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "PYTHONNOUSERSITE"),
     *("PYTHONDONTWRITEBYTECODE", "LANG", "LC_ALL", "LC_CTYPE", "USER", "LOGNAME"),
@@ -41,6 +41,7 @@ class ServerProcess:
         self._control, theirs = socket.socketpair()
         self._control.setblocking(False)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        self._scratch = tempfile.TemporaryDirectory(prefix="rewardlab-", ignore_cleanup_errors=True)
         self._last_output = ""
         self._turn = asyncio.Lock()
         self._warm = False
@@ -52,7 +53,7 @@ class ServerProcess:
                 stdin=theirs.fileno(),
                 stdout=self._log,
                 stderr=self._log,
-                env=inherited | _FIXED,
+                env=inherited | _FIXED | {"TMPDIR": self._scratch.name},
                 # Out of reach of the terminal's Ctrl-C, and with no way to the terminal.
                 start_new_session=True,
             )
@@ -83,6 +84,7 @@ class ServerProcess:
                     self._last_output = self.output()
                     self._control.close()
                     self._log.close()
+                    self._scratch.cleanup()
         return self._process.wait()
 
     def output(self) -> str:

@@ -51,6 +51,7 @@ class Exit(Frozen):
     """The limit for which the watchdog ended it."""
     line: int | None
     """Where the reward was when a signal ended it."""
+    in_environment: bool
     printed: str
 
 

@@ -16,6 +16,7 @@ from rewardlab.engine.workers.limits import Limits
 from rewardlab.engine.workers.messages import (
     Exit,
     MalformedMessage,
+    Overrun,
     Report,
     Request,
     encode,
@@ -176,20 +177,16 @@ def _explain_death(ending: Exit, limits: Limits, server: ServerProcess) -> Repor
             f"A worker died ({_cause(ending.code)}) before it ran any reward code:\n"
             f"{server.output()}"
         )
-    match ending.overrun:
-        case "cpu":
-            message = f"the reward was still running after {limits.cpu_seconds:g} s of CPU time"
-            failure = Failure(kind="timeout", message=message, line=ending.line)
-        case "blocked":
-            message = f"the reward slept or was blocked for {limits.blocked_seconds:g} s"
-            failure = Failure(kind="timeout", message=message, line=ending.line)
-        case "memory":
-            message = f"the reward used more than {limits.memory_mb:,} MB of memory"
-            failure = Failure(kind="memory", message=message, line=ending.line)
-        case None:
-            message = f"the reward ended its process ({_cause(ending.code)})"
-            failure = Failure(kind="crash", message=message, line=ending.line)
-    return Report(failure=failure)
+    outcomes: dict[Overrun | None, tuple[Any, str]] = {
+        "cpu": ("timeout", f"was still running after {limits.cpu_seconds:g} s of CPU time"),
+        "blocked": ("timeout", f"slept or was blocked for {limits.blocked_seconds:g} s"),
+        "memory": ("memory", f"used more than {limits.memory_mb:,} MB of memory"),
+        None: ("crash", f"ended its process ({_cause(ending.code)})"),
+    }
+    kind, what = outcomes[ending.overrun]
+    if ending.in_environment:
+        raise UsageError(f"The environment {what}, in a step or a reset. Mend the environment.")
+    return Report(failure=Failure(kind=kind, message=f"the reward {what}", line=ending.line))
 
 
 def _cause(code: int) -> str:

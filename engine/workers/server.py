@@ -116,11 +116,13 @@ class Server:
         if not reaped:
             return
         child = self._children.pop(pid)
+        line, in_environment = child.vitals.last_place()
         ending = Exit(
             code=os.waitstatus_to_exitcode(status),
             locked_down=bool(child.vitals.flags[LOCKED_DOWN]),
             overrun=child.watchdog.overrun,
-            line=child.vitals.reward_line(),
+            line=line,
+            in_environment=in_environment,
             printed=shorten(child.vitals.printed.text(), self._limits.printed_chars),
         )
         with contextlib.suppress(OSError):  # The job may have been cancelled.

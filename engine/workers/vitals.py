@@ -6,6 +6,7 @@ import re
 import signal
 
 from rewardlab.engine.reward.program import FILENAME
+from rewardlab.engine.tasks.gym.blame import is_environment_entry
 
 # Positions in `Vitals.flags`.
 BEAT = 0  # Set by the worker at each heartbeat, cleared by the watchdog.
@@ -43,9 +44,12 @@ class Vitals:
         self.printed = Pipe()
         self.stack = Pipe()
 
-    def reward_line(self) -> int | None:
-        innermost = _REWARD_FRAME.search(self.stack.text())
-        return int(innermost[1]) if innermost else None
+    def last_place(self) -> tuple[int | None, bool]:
+        """The reward's line when a signal ended the worker, and whether the environment ran."""
+        stack = self.stack.text()
+        innermost = _REWARD_FRAME.search(stack)
+        in_environment = any(map(is_environment_entry, re.findall(r" in (\w+)$", stack, re.M)))
+        return int(innermost[1]) if innermost else None, in_environment and not innermost
 
     def close(self) -> None:
         self.flags.close()

@@ -20,6 +20,7 @@ from rewardlab.engine.reward.program import failure_of
 from rewardlab.engine.tasks.spec import Grants
 from rewardlab.engine.workers import kernel
 from rewardlab.engine.workers.audit import install_audit_hook
+from rewardlab.engine.workers.granted import access_for
 from rewardlab.engine.workers.limits import Limits
 from rewardlab.engine.workers.messages import JobError, Report, encode, receive_request
 from rewardlab.engine.workers.printing import capture_output
@@ -41,21 +42,22 @@ class Worker:
     def lock_down(self, grants: Grants | None = None) -> None:
         """Give up files, network and processes for good. Call it before any reward code runs.
 
-        Load environments and caches first, and start no thread before it.
+        Load environments and caches first. `grants` are what the environment keeps.
         """
         if self._flags[LOCKED_DOWN]:
             return
         sys.dont_write_bytecode = True
-        readable = readable_paths()
+        code = readable_paths()
+        access = access_for(code, grants)
         capture_output(self._vitals.printed.write_end, self._limits.printed_chars)
         stack = self._vitals.stack.write_end
         faulthandler.enable(stack, all_threads=False)
         signal.signal(LAST_CALL, signal.SIG_DFL)
         faulthandler.register(LAST_CALL, stack, all_threads=False, chain=True)
         kernel.limit_memory(self._limits.memory_mb)
-        kernel.restrict_files(readable)
-        kernel.restrict_system_calls()
-        install_audit_hook(readable, lambda failure: self._finish(encode(Report(failure=failure))))
+        kernel.restrict_files(access)
+        kernel.restrict_system_calls(grants)
+        install_audit_hook(code, access, lambda error: self._finish(encode(self._report_of(error))))
         self.heartbeat()
         self._flags[LOCKED_DOWN] = 1
 

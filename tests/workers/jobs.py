@@ -14,6 +14,7 @@ import numpy as np
 from rewardlab.engine import errors
 from rewardlab.engine.reward.program import RewardProgram
 from rewardlab.engine.workers import kernel
+from rewardlab.engine.workers.granted import access_for
 from rewardlab.engine.workers.readable import readable_paths
 
 warm_ups = []
@@ -163,9 +164,9 @@ def attempt_without_the_audit_hook(payload, worker):
         "read memory": read_memory,
     }
     if payload["layer"] == "Landlock":
-        kernel.restrict_files(readable_paths())
+        kernel.restrict_files(access_for(readable_paths(), None))
     elif payload["layer"] == "seccomp":
-        kernel.restrict_system_calls()
+        kernel.restrict_system_calls(None)
     try:
         attempts[payload["attempt"]]()
     except OSError:

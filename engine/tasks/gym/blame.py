@@ -22,7 +22,7 @@ def runs_environment(function: Callable[Parameters, Result]) -> Callable[Paramet
     """Whatever this function raises is the environment's doing."""
 
     @wraps(function)
-    def blaming(*arguments: Parameters.args, **named: Parameters.kwargs) -> Result:
+    def in_the_environment(*arguments: Parameters.args, **named: Parameters.kwargs) -> Result:
         try:
             return function(*arguments, **named)
         except (RewardlabError, MemoryError):
@@ -30,7 +30,12 @@ def runs_environment(function: Callable[Parameters, Result]) -> Callable[Paramet
         except (Exception, SystemExit) as error:
             raise UsageError(_explain(error)) from error
 
-    return blaming
+    return in_the_environment
+
+
+def is_environment_entry(function_name: str) -> bool:
+    """Whether the frames above this one in a stack are the environment's."""
+    return function_name == "in_the_environment"
 
 
 def place_in(stack: traceback.StackSummary) -> str:
@@ -54,7 +59,7 @@ def _explain(error: BaseException) -> str:
             "info, episode_return, env, math and np."
         )
     remedy = "Mend the environment, or the `arguments` that it gets from a task file."
-    if isinstance(error, ImportError):
+    if isinstance(error, ImportError) or "NotInstalled" in what:
         remedy = "Install what it needs in the Python environment that rewardlab is in."
     elif "values to unpack" in what and not place_in(stack):
         remedy = "Gymnasium's `reset` returns 2 values, and its `step` 5: see its migration guide."
