@@ -1,7 +1,7 @@
 """The keyless designer: an ordinary program, not a language model.
 
-It writes one-time bonuses for a task's milestones, revises their amounts from the funnel, and mends
-the lines that the checker blames.
+It pays for what a task's interface offers (milestones, distances, new places), revises the amounts
+from a probe's evidence, and mends the lines that the checker blames.
 """
 
 import re
@@ -9,11 +9,10 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from rewardlab.engine.designers.interface import Reply, RewardRequest
+from rewardlab.engine.designers.rules_numbers import NEW_CELL
 from rewardlab.engine.designers.rules_repair import repair
 from rewardlab.engine.designers.rules_reward import (
-    NEW_CELL,
     amounts_in,
-    first_amounts,
     label_of,
     with_amounts,
     write_reward,
@@ -45,8 +44,8 @@ def design(request: RewardRequest) -> tuple[str, str]:
     sent_back = request.draft if request.draft and not request.draft.failure else None
     base = sent_back or (best and best.revision)
     if not base:
-        reason = "Each milestone pays once an episode, and each new cell pays a little."
-        return reason, write_reward(first_amounts(request.task))
+        source = write_reward(request.task)
+        return f"On top of the task's own reward: {', '.join(amounts_in(source))}.", source
     subject = sent_back or (request.parent and request.parent.revision)
     amounts = amounts_in(base.source)
     # A person's words come first, where there are amounts for them to act on.
@@ -58,12 +57,12 @@ def design(request: RewardRequest) -> tuple[str, str]:
             return "These rules can't mend that. Edit it, or use a model.", sent_back.source
     if best and best.has_fault and not sent_back:
         reason = f"These rules can't mend r{base.id}, so this is a reward of their own."
-        fresh = write_reward(first_amounts(request.task))
+        fresh = write_reward(request.task)
         if all(past.revision.source != fresh for past in request.history):
             return reason, fresh
     if not amounts:
-        reason = f"r{base.id} stays as it is, with milestone and new-cell bonuses on top."
-        return reason, write_reward(first_amounts(request.task), on_top_of=base.source)
+        reason = f"r{base.id} stays as it is, with these rules' bonuses on top."
+        return reason, write_reward(request.task, on_top_of=base.source)
 
     moves = list(_from_words(request.instructions[-1], amounts)) if sent_back else []
     preface = f"These rules read only the words: {WORDS}. " if sent_back and not moves else ""
@@ -101,6 +100,12 @@ def _from_evidence(probe: Training, amounts: Amounts) -> Iterator[Move]:
     fired = {trigger.name for trigger in probe.triggers if trigger.state == "fired"}
     if "reward hacking" in fired:
         yield "Shaping outweighs the task, so it is halved.", dict.fromkeys(amounts, 0.5)
+    if "return declining" in fired:
+        yield "The task's return falls, so the shaping is halved.", dict.fromkeys(amounts, 0.5)
+    if len(probe.last.funnel) < 2 and NEW_CELL not in amounts:  # No stage to point to.
+        yield "Trying every amount doubled.", dict.fromkeys(amounts, 2)
+    if not probe.last.funnel:
+        return
     for detour, share in probe.last.detours.items():
         if share > NOTABLE_SHARE and amounts.get(detour, 0) < 0:
             yield f"{share:.0%} of episodes {detour}, so that costs more.", {detour: 2}

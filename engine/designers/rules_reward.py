@@ -2,9 +2,8 @@
 
 import re
 
+from rewardlab.engine.designers.rules_numbers import NEW_CELL, Term, numeric_terms
 from rewardlab.engine.tasks.brief import TaskBrief
-
-NEW_CELL = "new cell"
 
 # For each thing that an agent can do: the test that spots it, what makes it new, and its bonus.
 _EVENTS = {
@@ -38,6 +37,13 @@ def door_ahead(info):
     dx, dy = ((1, 0), (0, 1), (-1, 0), (0, -1))[info["agent_dir"]]
     return "door", x + dx, y + dy
 """
+_DROP = '''\
+def drop(state, name, value):
+    """How far it has fallen since the last step. A rise counts against it."""
+    before, state[name] = state.get(name, value), value
+    return before - value
+'''
+_HELPERS = {"first": _FIRST, "door_ahead": _DOOR_AHEAD, "drop": _DROP}
 _BOTH = """\
 def reward_fn(obs, action, reward, terminated, truncated, info, state):
     theirs, ours = state.get("yours", {}), state.get("bonuses", {})
@@ -45,41 +51,51 @@ def reward_fn(obs, action, reward, terminated, truncated, info, state):
     bonuses, ours = with_bonuses(obs, action, 0.0, terminated, truncated, info, ours)
     return yours + bonuses, {"yours": theirs, "bonuses": ours}
 """
-_AMOUNT = re.compile(r"(?<=shaped \+= )(?P<amount>-?\d+\.?\d*(?:e-?\d+)?)(?=  # (?P<label>.+))")
+_AMOUNT = re.compile(
+    r"(?<=shaped \+= )(?P<amount>-?\d+\.?\d*(?:e[-+]?\d+)?)(?=(?: \* .+?)?  # (?P<label>.+))"
+)
 
 
 def label_of(milestone: str) -> str:
     return re.sub(r"opened \d+ doors", "opened door", milestone)
 
 
-def first_amounts(task: TaskBrief) -> dict[str, float]:
+def write_reward(task: TaskBrief, on_top_of: str | None = None) -> str:
+    lines = ["def reward_fn(obs, action, reward, terminated, truncated, info, state):"]
+    lines.append("    shaped = reward")
+    if task.family != "MiniGrid":
+        lines += _spell(numeric_terms(task), depth=1)
+    else:
+        if events := _event_terms(task):
+            lines += ['    if event := info["event_text"]:', *_spell(events, depth=2)]
+        lines += _spell([Term(NEW_CELL, 0.005, when='first(state, info["agent_pos"])')], depth=1)
+    function = "\n".join([*lines, "    return shaped, state\n"])
+    ours = "\n\n".join([function, *(_HELPERS[name] for name in _HELPERS if f"{name}(" in function)])
+    return ours if on_top_of is None else _stack(on_top_of, ours)
+
+
+def _event_terms(task: TaskBrief) -> list[Term]:
     amounts = {label: _EVENTS[label][2] for label in map(label_of, task.milestones)}
     for label in _CANNOT_BE_UNDONE:
         if label not in amounts and any(event.startswith(label) for event in task.events):
             amounts[label] = -0.05
-    return amounts | {NEW_CELL: 0.005}
+    return [
+        Term(label, amount, when="{} and first(state, {})".format(*_EVENTS[label]))
+        for label, amount in amounts.items()
+    ]
 
 
-def write_reward(amounts: dict[str, float], on_top_of: str | None = None) -> str:
-    lines = ["def reward_fn(obs, action, reward, terminated, truncated, info, state):"]
-    lines.append("    shaped = reward")
-    if events := [label for label in amounts if label != NEW_CELL]:
-        lines.append('    if event := info["event_text"]:')
-    for label in events:
-        test, novelty, _ = _EVENTS[label]
-        lines.append(f"        if {test} and first(state, {novelty}):")
-        lines.append(f"            shaped += {amounts[label]:g}  # {label}")
-    lines.append('    if first(state, info["agent_pos"]):')
-    lines.append(f"        shaped += {amounts[NEW_CELL]:g}  # {NEW_CELL}")
-    lines.append("    return shaped, state\n")
-    function = "\n".join(lines)
-    ours = "\n\n".join([function, _FIRST, *[_DOOR_AHEAD] * ("door_ahead" in function)])
-    return ours if on_top_of is None else _stack(on_top_of, ours)
+def _spell(terms: list[Term], depth: int) -> list[str]:
+    lines = []
+    for label, amount, times, when in terms:
+        payment = f"shaped += {float(f'{amount:.2g}'):g}{times and f' * {times}'}  # {label}"
+        lines += [f"if {when}:", f"    {payment}"] if when else [payment]
+    return ["    " * depth + line for line in lines]
 
 
 def _stack(theirs: str, ours: str) -> str:
     """Their lines keep their numbers, and their names and `state` stay their own."""
-    ours = re.sub(r"\b(first|door_ahead)\(", r"rules_\1(", ours)
+    ours = re.sub(rf"\b({'|'.join(_HELPERS)})\(", r"rules_\1(", ours)
     ours = ours.replace("def reward_fn(", "def with_bonuses(")
     theirs = re.sub(r"\breward_fn\b", "your_reward", theirs).rstrip("\n") + "\n"
     return "\n\n".join([theirs, _BOTH, ours])

@@ -1,5 +1,6 @@
 """The numbers in a step, each under the expression with which a reward would read it."""
 
+import json
 import math
 from collections.abc import Iterator
 from itertools import islice
@@ -29,7 +30,8 @@ def _numbers(value: Any, name: str) -> Iterator[tuple[str, float]]:
             yield name, float(value)
     elif isinstance(value, dict):
         for key, item in value.items():
-            yield from _numbers(item, f"{name}[{key!r}]".replace("'", '"'))
+            if isinstance(key, str | int):
+                yield from _numbers(item, f"{name}[{json.dumps(key, ensure_ascii=False)}]")
     elif isinstance(value, list | tuple):
         for index, item in enumerate(value):
             yield from _numbers(item, f"{name}[{index}]")

@@ -69,11 +69,13 @@ class Gaussian(nn.Module):
         return actions
 
     def exploit(self, outputs: Array, random: np.random.Generator) -> Array:
-        return outputs[:, :-1]
+        means: Array = outputs[:, :-1]
+        return means
 
     def applied(self, actions: Array) -> Array:
         """What the environment is given. Squashing cancels out of PPO's ratio."""
-        return np.asarray(np.tanh(actions)) if self._squash else actions
+        applied: Array = np.tanh(actions) if self._squash else actions
+        return applied
 
     def score(self, outputs: Tensor, actions: Array) -> tuple[Tensor, Tensor]:
         deviations = (torch.from_numpy(actions) - outputs[:, :-1]) / self.log_std.exp()

@@ -39,6 +39,8 @@ class ActorCritic(nn.Module):
 class GridTrunk(nn.Module):
     """For MiniGrid: policy and value share two layers."""
 
+    lacks_scale = False
+
     def __init__(self, learner: Learner, outputs: int) -> None:
         super().__init__()
         sparse, hidden = learner.network == "embedding", learner.hidden
@@ -100,6 +102,10 @@ class Towers(nn.Module):
         hidden = self.activation(self.second_bias.baddbmm(hidden, self.second))
         policy, value = self.last_bias.baddbmm(hidden, self.last).unbind()
         return torch.cat([policy, value[:, :1]], 1)
+
+    @property
+    def lacks_scale(self) -> bool:
+        return not self._moments.count
 
     def adapt(self, features: Array) -> None:
         """Call it between updates, so that acting and learning see the same inputs."""

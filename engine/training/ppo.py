@@ -74,6 +74,11 @@ class Ppo:
             if len(timed_out):  # A time limit isn't the task's end: add what would have followed.
                 beyond[t, timed_out] = settings.gamma * network(final_features).numpy()[:, -1]
 
+        features = features.reshape(-1, *first.shape[1:])
+        if network.body.lacks_scale:
+            # Raw features could wreck the first update. A new policy hardly depends on them.
+            network.body.adapt(features)
+            outputs = network(features).numpy().reshape(outputs.shape)
         if settings.scale_rewards:
             rewards = self._scaler.scale(rewards, dones)
         values = np.vstack([outputs[..., -1], network(environments.features).numpy()[:, -1]])
@@ -83,7 +88,7 @@ class Ppo:
         actions = np.concatenate(taken)
         log_probs, _ = distribution.score(torch.from_numpy(outputs).flatten(0, 1), actions)
         return Rollout(
-            features=features.reshape(-1, *first.shape[1:]),
+            features=features,
             actions=actions,
             log_probs=log_probs.numpy(),
             advantages=advantages.ravel(),

@@ -21,7 +21,7 @@ def revision(source, number=0):
 
 
 def probed(request, source, funnel):
-    last = point(funnel["solved"], 0.3).model_copy(update={"funnel": funnel})
+    last = point(funnel.get("solved"), 0.3).model_copy(update={"funnel": funnel})
     probe = Training(ended="budget", last=last)
     tried = Tried(revision=revision(source, len(request.history)), probe=probe)
     return request.model_copy(update={"parent": tried, "history": (*request.history, tried)})
@@ -70,3 +70,17 @@ def test_a_users_sound_reward_is_kept_whole_under_the_added_bonuses(first_reques
         amount, state = reward_fn(None, 0, 0.0, False, False, info, state)
         paid.append(amount)
     assert paid == [0.25 + amounts_in(source)["new cell"], 0.5]
+
+
+@pytest.mark.parametrize("name", ["reacher", "hopper", "mountaincar", "taxi", "blackjack"])
+def test_off_the_grid_it_writes_a_reward_that_runs_and_revises_it(name):
+    task = task_named(name)
+    request = RewardRequest(task=task.describe(), feedback="evidence")
+    source = design(request)[1]
+    reward_fn, state, added = RewardProgram(source).instantiate(), {}, 0
+    for call in task.random_episodes[0]:
+        shaped, state = reward_fn(*call, state)
+        added += abs(shaped - call.reward)
+    assert added > 0
+    funnel = {"solved": 0.0} if request.task.has_success else {}
+    assert amounts_in(design(probed(request, source, funnel))[1]) != amounts_in(source)

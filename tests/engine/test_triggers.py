@@ -6,7 +6,8 @@ from rewardlab.engine.diagnosis.triggers import diagnose
 from rewardlab.engine.outcomes import Point
 from rewardlab.engine.spec import Thresholds
 
-TASK = SimpleNamespace(reward_scale=1.0)
+TASK = SimpleNamespace(reward_scale=1.0, has_success=True)
+RUNNER = SimpleNamespace(reward_scale=1000.0, has_success=False)
 
 
 def point(success, shaped, task=0.0, episodes=500, successes=0):
@@ -69,5 +70,28 @@ def test_a_trigger_shows_its_figures_or_why_it_has_none():
     assert diagnose([point(0.1, 0.9)], TASK, Thresholds())[0].detail == (
         "return 0.90 > 0.5, success 0.10 < 0.2"
     )
-    details = {t.detail for t in diagnose([point(None, 9)], TASK, Thresholds())}
-    assert details == {"the task has no success signal"}
+    details = {t.name: t.detail for t in diagnose([point(None, 9)], RUNNER, Thresholds())}
+    assert details["reward hacking"] == "the task has no success signal"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "fired"),
+    [
+        (2000, 3000, set()),
+        (2000, 2090, {"return stagnated"}),
+        (2000, 1850, set()),
+        (2000, 1790, {"return declining"}),
+        (-200, -150, set()),
+        (-200, -205, {"return stagnated"}),
+        (-200, -230, {"return declining"}),
+        (0, 0, {"return stagnated"}),
+        (0, 5, set()),
+    ],
+)
+def test_without_success_only_the_return_trend_fires(first, second, fired):
+    # The shaped return is far past the cut-off for reward hacking.
+    curve = [
+        point(None, 5000, episodes=episodes).model_copy(update={"return_sum": total})
+        for episodes, total in ((50, 50 * first), (100, 50 * (first + second)))
+    ]
+    assert {t.name for t in diagnose(curve, RUNNER, Thresholds()) if t.state == "fired"} == fired
