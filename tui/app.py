@@ -39,7 +39,7 @@ class RewardlabApp(App[None]):
                 asyncio.get_running_loop().add_signal_handler(number, self.exit)
 
     def action_help(self) -> None:
-        self.push_screen(Help(self.screen))
+        self.push_screen(Help(self.screen.BINDINGS, self.screen.HELP or ""))
 
     def _preferred_theme(self) -> str:
         if (name := os.environ.get("TEXTUAL_THEME")) in self.available_themes:

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from rewardlab.engine.diagnosis.report import Script, Witness
-from rewardlab.engine.diagnosis.trace import Trace
+from rewardlab.engine.diagnosis.trace import Grid, Scene, Trace
 from rewardlab.engine.errors import UsageError
 from rewardlab.engine.outcomes import Revision
 from rewardlab.sessions.state import Check
@@ -12,6 +12,7 @@ from rewardlab.sessions.store import Session
 from rewardlab.sessions.traces import load_traces
 from rewardlab.tui.drawing.findings import kind_name
 from rewardlab.tui.findings import Listed, listed, trained_check
+from rewardlab.tui.moment import Tape
 from rewardlab.tui.view import View
 
 LARGEST_REWARD = 1e39
@@ -75,7 +76,7 @@ class Library:
         self._session = session
         self._files: dict[str, dict[Script, Trace]] = {}
 
-    async def trace(self, episode: Episode) -> Trace:
+    async def tape(self, episode: Episode) -> Tape:
         if not (name := episode.traces):
             raise UsageError("This episode was not stored.")
         if name not in self._files:
@@ -83,21 +84,30 @@ class Library:
         trace = self._files[name].get(episode.witness.script)
         if not (trace and _is_whole(trace)):
             raise UsageError(f"{name} is damaged: this episode is missing or inconsistent.")
-        return trace
+        return await asyncio.to_thread(Tape, trace, episode.revision.source)
 
 
 def _is_whole(trace: Trace) -> bool:
-    """Whether every index in it leads somewhere."""
+    """Whether every index in it leads somewhere, and every figure can be added up."""
     grids, steps = trace.grids, trace.steps
+    scenes = [trace.start, *(step.scene for step in steps)]
+    choices = [step.action for step in steps if isinstance(step.action, int)]
+    if any(abs(step.reward) + abs(step.shaped or 0) >= LARGEST_REWARD for step in steps):
+        return False
+    if not any(scenes):
+        return all(abs(choice) < LARGEST_REWARD for choice in choices)
     return (
         all(len(grid.cells) == grid.width * grid.height for grid in grids)
-        and all(0 <= step.action < len(trace.actions) for step in steps)
-        and all(abs(step.reward) + abs(step.shaped or 0) < LARGEST_REWARD for step in steps)
-        and all(
-            0 <= scene.grid < len(grids)
-            and 0 <= scene.x < grids[scene.grid].width
-            and 0 <= scene.y < grids[scene.grid].height
-            and 0 <= scene.direction < 4
-            for scene in (trace.start, *(step.scene for step in steps))
-        )
+        and len(choices) == len(steps)
+        and all(0 <= choice < len(trace.actions) for choice in choices)
+        and all(scene and _lies_in(grids, scene) for scene in scenes)
+    )
+
+
+def _lies_in(grids: tuple[Grid, ...], scene: Scene) -> bool:
+    return (
+        0 <= scene.grid < len(grids)
+        and 0 <= scene.x < grids[scene.grid].width
+        and 0 <= scene.y < grids[scene.grid].height
+        and 0 <= scene.direction < 4
     )

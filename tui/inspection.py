@@ -16,7 +16,8 @@ class Inspection:
     def __init__(self, spec: SessionSpec) -> None:
         self.allowed = False
         """The user has agreed to run this session's code, or supervises the runner that does."""
-        self._spec = spec
+        self.task = spec.task
+        self._gamma = spec.method.learner.gamma
         self._stack = AsyncExitStack()
         self._inspector: Inspector | None = None
 
@@ -27,16 +28,22 @@ class Inspection:
                 pass
 
     async def check(self, source: str) -> Report:
+        self._require_consent()
         async with self._serving() as inspector:
-            return await inspector.check(self._spec.task, source, self._spec.method.learner.gamma)
+            return await inspector.check(self.task, source, self._gamma)
 
     async def trace(self, source: str, script: Script) -> Trace:
+        self._require_consent()
         async with self._serving() as inspector:
-            return (await inspector.trace(self._spec.task, source, [script]))[0]
+            return (await inspector.trace(self.task, source, [script]))[0]
 
     async def close(self) -> None:
         self._inspector = None
         await self._stack.pop_all().aclose()
+
+    def _require_consent(self) -> None:
+        if not self.allowed:
+            raise RewardlabError("You haven't agreed to run this session's code.")
 
     @asynccontextmanager
     async def _serving(self) -> AsyncIterator[Inspector]:

@@ -128,10 +128,3 @@ def run_name(run: Run) -> str:
     if run.revision is None:
         return "control"
     return f"r{run.revision} full" if run.purpose == "full" else f"r{run.revision}"
-
-
-def success_of(run: Run | None) -> float | None:
-    """From evaluation where there was one, else from the end of training."""
-    if run and run.result and run.result.evaluation:
-        return run.result.evaluation.success_rate
-    return run.last.success_rate if run and run.last else None

@@ -1,6 +1,7 @@
 """Reports and traces for `script.reward(0.5)` in a toy room, and an inspector that serves them."""
 
 import asyncio
+import math
 from contextlib import asynccontextmanager
 
 from rewardlab.engine.diagnosis.report import Coverage, Finding, Report, Script, Witness
@@ -91,6 +92,35 @@ def trace(script, size=8):
         steps=steps,
         ending=ending,
     )
+
+
+RUNNER_REWARD = """\
+def reward_fn(obs, action, reward, terminated, truncated, info, state):
+    if info["x_position"] >= 3 and not state.get("far"):
+        reward, state["far"] = reward + 20, True
+    return reward + 0.1 * obs[7], state
+"""
+
+
+def run_trace(script, length=1000):
+    """For `RUNNER_REWARD`, on a task with no grid. The bonus comes at step 300."""
+    steps = []
+    for count in range(1, length + 1):
+        info = {"x_velocity": 2 + math.sin(count / 9), "x_position": count / 100, "alive": 1}
+        obs = {f"obs[{index}]": math.sin(count / (5 + 9 * index)) for index in range(20)}
+        pay = {4: 0.1 * obs["obs[7]"]} | ({3: 20} if count == 300 else {})
+        step = TraceStep(
+            action=(math.cos(count / 4), -0.25),
+            signals={f'info["{name}"]': value for name, value in info.items()} | obs,
+            reward=info["x_velocity"],
+            shaped=info["x_velocity"] + sum(pay.values()),
+            info={name: repr(value) for name, value in (info | {"step_count": count}).items()},
+            state={"'far'": "True"} if count >= 300 else {},
+            lines=(2, *pay),
+            pay=pay,
+        )
+        steps.append(step)
+    return Trace(script=script, actions=(), steps=steps, ending="timed out")
 
 
 class FakeInspector:

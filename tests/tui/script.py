@@ -13,12 +13,12 @@ from rewardlab.sessions.inbox import Inbox
 from rewardlab.sessions.log import LogWriter
 from rewardlab.sessions.store import create_session
 from rewardlab.sessions.traces import save_traces
-from tests.tui.evidence import trace
+from tests.tui.evidence import run_trace, trace
 
 BRIEF = TaskBrief(
     id="MiniGrid-DoorKey-8x8-v0",
     name="DoorKey-8x8",
-    family="minigrid",
+    family="MiniGrid",
     goal="Reach the goal.",
     observation="",
     actions="",
@@ -28,6 +28,18 @@ BRIEF = TaskBrief(
     max_steps=640,
     has_success=True,
     reward_scale=1.0,
+)
+HOPPER = BRIEF.model_copy(
+    update={
+        "id": "Hopper-v4",
+        "name": "Hopper-v4",
+        "family": "locomotion",
+        "goal": "Hop forward.",
+        "info": {"x_velocity": "float: forward speed."},
+        "has_success": False,
+        "reward_scale": 3000,
+        "context": "class Hopper:\n    legs = 1  # a[/b]\n",
+    }
 )
 
 
@@ -41,16 +53,17 @@ def reward(bonus):
 
 
 class Script:
-    def __init__(self, model="command:my-model", checker="repair"):
+    def __init__(self, model="command:my-model", checker="repair", brief=BRIEF, task=None):
         method = FAST.model_copy(update={"checker": checker})
-        spec = SessionSpec(task=BRIEF.id, model=model, preset="fast", method=method)
+        spec = SessionSpec(task=task or brief.id, model=model, preset="fast", method=method)
         self.session = create_session(spec)
         self.lock = self.session.lock()
         self.clock = time.time()
         self._writer = LogWriter(self.session.folder, events_so_far=1)
         self._revisions = 0
         self._curves = {}
-        self.log(ev.TaskDescribed, brief=BRIEF)
+        self._brief = brief
+        self.log(ev.TaskDescribed, brief=brief)
 
     def log(self, kind, **fields):
         self.clock += 0.1
@@ -86,7 +99,8 @@ class Script:
             self.log(ev.ReviewOpened, key=key, revision=number)
 
     def check(self, key, revision, report, trained):
-        traces = save_traces(self.session, key, [trace(script) for script in report.scripts])
+        play = trace if self._brief.family == "MiniGrid" else run_trace
+        traces = save_traces(self.session, key, [play(script) for script in report.scripts])
         fields = {"revision": revision, "trained": trained, "report": report, "traces": traces}
         self.log(ev.RevisionChecked, key=key, **fields)
 
@@ -103,8 +117,11 @@ class Script:
         return key
 
     def climb(self, key, success, earned, points=10):
-        """Add points that rise evenly to `success` and a shaped return of `earned`."""
-        curve = self._curves[key]
+        """Add points that rise evenly to `success` and a shaped return of `earned`.
+
+        On a task with no success signal, `success` stands for the task's own return.
+        """
+        curve, judged = self._curves[key], self._brief.has_success
         for step in range(1, points + 1):
             share, count = step / points, len(curve) + 1
             point = Point(
@@ -112,11 +129,12 @@ class Script:
                 episodes=count * 50,
                 successes=0,
                 seconds=count * 0.2,
-                success_rate=success * share,
+                success_rate=success * share if judged else None,
+                return_sum=(curve[-1].return_sum if curve else 0) + 50 * success * share,
                 task_return=success * share,
                 shaped_return=earned * share,
-                funnel={"picked up key": 0.9 * share, "solved": success * share},
-                detours={"closed door": 0.33},
+                funnel={"picked up key": 0.9 * share, "solved": success * share} if judged else {},
+                detours={"closed door": 0.33} if judged else {},
                 entropy=1.0,
                 approx_kl=0.01,
                 explained_variance=0.5,
@@ -126,7 +144,7 @@ class Script:
 
     def finish(self, key, **fields):
         curve = self._curves[key]
-        triggers = diagnose(curve, BRIEF, FAST.thresholds)
+        triggers = diagnose(curve, self._brief, FAST.thresholds)
         training = Training(ended="budget", last=curve[-1], triggers=triggers, **fields)
         self.log(ev.TrainingFinished, key=key, training=training)
 

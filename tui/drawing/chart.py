@@ -11,8 +11,8 @@ from rewardlab.tui.drawing.text import short, styled
 from rewardlab.tui.theme import FAINT, MUTED
 
 AXIS_WIDTH = 6
-_BRAILLE = 0x2800
-_DOT_BITS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
+BRAILLE = 0x2800
+DOT_BITS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
 _ROUND_NUMBERS = (1, 1.5, 2, 3, 4, 6, 8, 10)
 
 
@@ -59,25 +59,28 @@ def chart(
         masks: dict[tuple[int, int], int] = {}
         dots = list(_trace(one.points, columns * 2, height * 4, x_end, limits))
         for x, y in dots[::2] if one.dashed else dots:
-            masks[y // 4, x // 2] = masks.get((y // 4, x // 2), 0) | _DOT_BITS[y % 4][x % 2]
+            masks[y // 4, x // 2] = masks.get((y // 4, x // 2), 0) | DOT_BITS[y % 4][x % 2]
         for (row, column), mask in masks.items():
-            cells[row][column] = (chr(_BRAILLE + mask), one.style)
+            cells[row][column] = (chr(BRAILLE + mask), one.style)
         ends += [(one, y // 4, x // 2) for x, y in dots[-1:]]
     if height >= 6:
         for one, row, column in reversed(ends):
             _name_end(cells, one, row, column)
 
     ticks = {height - 1: low, 0: high}
-    if height >= 7 and height % 2:
+    zero_row = round(high / (high - low) * (height * 4 - 1)) // 4
+    if low < 0 < high:
+        ticks.setdefault(zero_row, 0.0)
+    elif height >= 7 and height % 2:
         ticks[height // 2] = (low + high) / 2
     rows = []
     for number, row_cells in enumerate(cells):
         tick = ticks.get(number)
-        label = "" if tick is None else f"{tick:.0%}" if as_percent else short(tick)
+        label = "" if tick is None else f"{tick:.0%}" if as_percent else _tick(tick)
         runs = groupby(row_cells, key=lambda cell: cell[1])
         rows.append(
             Content.assemble(
-                (label[: AXIS_WIDTH - 1].rjust(AXIS_WIDTH - 1), MUTED),
+                (label.rjust(AXIS_WIDTH - 1), MUTED),
                 ("┤" if label else "│", FAINT),
                 *(("".join(glyph for glyph, _ in run), style) for style, run in runs),
             )
@@ -92,6 +95,12 @@ def x_axis(width: int, x_end: float, unit: str) -> list[Content]:
         styled("╰" + "─" * columns, FAINT).pad_left(AXIS_WIDTH - 1),
         styled(labels, MUTED).pad_left(AXIS_WIDTH - 1),
     ]
+
+
+def _tick(value: float) -> str:
+    """Rounded further where it would be cut, which turns -1.25k into -1.25."""
+    labels = (short(float(f"{value:.{digits}g}")).replace("-0.", "-.") for digits in (2, 1))
+    return next((text for text in (short(value), *labels) if len(text) < AXIS_WIDTH), "")
 
 
 def _trace(

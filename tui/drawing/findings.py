@@ -6,7 +6,7 @@ from textual.content import Content
 
 from rewardlab.engine.diagnosis.report import Finding, Witness
 from rewardlab.tui.drawing.source import Mark
-from rewardlab.tui.drawing.text import dotted, short, spread, styled, wrapped
+from rewardlab.tui.drawing.text import amount, dotted, spread, styled, wrapped
 from rewardlab.tui.findings import Listed
 from rewardlab.tui.theme import BAD, CURRENT, FAINT, GOOD, MUTED, WARN
 
@@ -31,7 +31,7 @@ def in_brief(finding: Finding) -> str:
 
 
 def total_of(witness: Witness) -> str:
-    return "fails" if witness.total is None else short(witness.total)
+    return "fails" if witness.total is None else amount(witness.total)
 
 
 def headline(entry: Listed, width: int, *, selected: bool) -> Content:

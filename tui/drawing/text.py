@@ -81,6 +81,18 @@ def short(number: float) -> str:
     return f"{rounded:g}" if abs(rounded) >= 1 else f"{number:.2g}"
 
 
+def amount(number: float | None) -> str:
+    """A return: whole where it is large enough that `short` would hide a gain."""
+    if number is None:
+        return "–"
+    return f"{number:,.0f}" if 1e3 <= abs(number) < 1e6 else short(number)
+
+
+def precise(number: float) -> str:
+    """Enough digits to change from one step to the next, in eight characters."""
+    return next(text for digits in (4, 3, 2, 1) if len(text := f"{number + 0:.{digits}g}") <= 8)
+
+
 def signed(number: float) -> str:
     return f"{'+' if number > 0 else ''}{short(number)}"
 

@@ -1,4 +1,4 @@
-"""Success and shaped return over training, with other revisions and the control behind."""
+"""The score and the shaped return over training, with other revisions and the control behind."""
 
 from collections.abc import Callable
 
@@ -9,6 +9,7 @@ from rewardlab.sessions.state import Run
 from rewardlab.tui.drawing.chart import Series, bounds, chart, round_up, x_axis
 from rewardlab.tui.drawing.text import (
     BLANK,
+    amount,
     counted,
     dotted,
     flowed,
@@ -18,6 +19,7 @@ from rewardlab.tui.drawing.text import (
     styled,
 )
 from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.score import has_success
 from rewardlab.tui.theme import CURRENT, EARLIER, MUTED
 from rewardlab.tui.view import View, run_name
 
@@ -58,16 +60,22 @@ class Curves(Pane[View]):
                 for run, style in runs
             ]
 
-        success = series(lambda point: point.success_rate)
+        by_success = has_success(self.view.state)
+        scores = series(lambda point: point.success_rate if by_success else point.task_return)
         shaped = series(lambda point: point.shaped_return)
         reach = max((getattr(run.curve[-1], unit) for run, _ in runs if run.curve), default=0)
         # A run overshoots its budget by a little, which is not worth a longer axis.
         x_end = round_up(reach * 0.98) or self.view.state.spec.method.probe.amount
         last = self.view.run.last if self.view.run else None
-        earned = short(last.shaped_return) if last else "–"
-        success_title = _title("success", percent(last.success_rate if last else None))
-        shaped_title = _title("shaped return", earned)
-        keys = [_key(one) for one in reversed(success)]
+        if by_success:
+            score_title = _title("success", percent(last.success_rate if last else None))
+        else:
+            score_title = _title("task return", amount(last.task_return if last else None))
+        shaped_title = _title("shaped return", amount(last.shaped_return if last else None))
+        # Early returns are far below a task's scale, and would lie flat on an axis that spans it.
+        least = min(task.reward_scale, 1.0) if task else 1.0
+        limits = (0.0, 1.0) if by_success else bounds(scores, least)
+        keys = [_key(one) for one in reversed(scores)]
 
         if height >= ROOMY_HEIGHT:
             axis = x_axis(width, x_end, unit)
@@ -81,16 +89,16 @@ class Curves(Pane[View]):
             upper = max(1, height - 2 - lower)
         if height < ROOMY_HEIGHT and width >= TIGHT_WIDTH:
             # What the first title has no room for is named beside the second.
-            first, *more = flowed(keys, width - 13, " ") or [BLANK]
-            success_title = spread(success_title, first, width)
+            first, *more = flowed(keys, width - (13 if by_success else 19), " ") or [BLANK]
+            score_title = spread(score_title, first, width)
             extent = styled(f"0–{short(x_end)} {unit}", MUTED)
             shaped_title = spread(shaped_title, more[0] if more else extent, width)
         return [
-            success_title,
-            *chart(success, width, upper, x_end, (0.0, 1.0), as_percent=True),
+            score_title,
+            *chart(scores, width, upper, x_end, limits, as_percent=by_success),
             *between,
             shaped_title,
-            *chart(shaped, width, lower, x_end, bounds(shaped, task.reward_scale if task else 1.0)),
+            *chart(shaped, width, lower, x_end, bounds(shaped, least)),
             *legend,
         ]
 

@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 from textual.content import Content
 
-from rewardlab.engine.diagnosis.triggers import TRIGGERS
 from rewardlab.engine.outcomes import Trigger
 from rewardlab.sessions.state import RevisionState, Run
 from rewardlab.tui.drawing.findings import headline, in_brief, message, witness_and_fix
 from rewardlab.tui.drawing.text import (
     BLANK,
     DECIDED,
+    amount,
     bar,
     dotted,
     flowed,
@@ -25,8 +25,9 @@ from rewardlab.tui.drawing.text import (
 from rewardlab.tui.findings import standing_faults
 from rewardlab.tui.panes import findings
 from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.score import has_success, score_of, score_text
 from rewardlab.tui.theme import BAD, CURRENT, FAINT, GOOD, MUTED, WARN
-from rewardlab.tui.view import View, run_name, success_of
+from rewardlab.tui.view import View, run_name
 
 ROOMY_HEIGHT = 18
 _ON_TOP = ("Session failed", "Result", "Returns")
@@ -34,7 +35,6 @@ _INDENT = Content("  ")
 _TRIGGER_STATES = {
     "fired": ("▲", "FIRED", f"bold {WARN}"),
     "clear": ("○", "clear", GOOD),
-    "not applicable": ("·", "n/a", MUTED),
 }
 
 Section = Callable[[View, int, bool], list[Content]]
@@ -95,34 +95,64 @@ def _result(view: View, width: int, roomy: bool) -> list[Content]:
     final, control = view.state.final, view.state.control
     if not (final and final.result and (evaluation := final.result.evaluation)):
         return []
-    rows = [_share_row(f"★ r{final.revision}", evaluation.success_rate, width, f"bold {GOOD}")]
-    note = f"Success on {evaluation.episodes:,} unseen episodes; mean return "
-    note += f"{short(evaluation.mean_return)}."
-    if control and control.last:
-        rows.append(_share_row("  control", success_of(control), width, MUTED))
-        if not (control.result and control.result.evaluation):
-            note += f" The control's is from training, after {short(control.last.steps)} steps."
+    state, chosen = view.state, f"★ r{final.revision}"
+    runs = {chosen: final} | ({"  control": control} if control and control.last else {})
+    scores = [score_of(state, run) or 0.0 for run in runs.values()]
+    # A bar says nothing of a negative return.
+    full = 1.0 if has_success(state) else max(scores) if min(scores) >= 0 else 0.0
+    rows = [
+        _meter(label, score / full if full else None, score_text(state, run), width, style)
+        for (label, run), score, style in zip(
+            runs.items(), scores, (f"bold {GOOD}", MUTED), strict=False
+        )
+    ]
+    at_last, at_any = evaluation.success_rate, evaluation.any_step_success_rate
+    differ = at_any is not None and percent(at_any) != percent(at_last)
+    if differ:
+        both = f"{percent(at_last)} at the last step, {percent(at_any)} at any"
+        rows[1:1] = wrapped(both, width, lead=_INDENT)
+    unseen = f"on {evaluation.episodes:,} unseen episodes"
+    note = f"The task's own return {unseen}."
+    if has_success(state):
+        note = f"Success {unseen}; mean return {amount(evaluation.mean_return)}."
+    if control and control.last and not (control.result and control.result.evaluation):
+        note += f" The control's is from training, after {short(control.last.steps)} steps."
     return rows + (wrapped(note, width, MUTED, lead=_INDENT) if roomy else [])
 
 
-def _triggers(view: View, width: int, roomy: bool) -> list[Content]:
+def _triggers_of(view: View) -> tuple[Trigger, ...]:
     run = view.run
-    triggers = view.state.triggers(run) if run and run.purpose != "control" else ()
-    if not triggers:
-        waiting = styled("no probe", MUTED)
-        return [spread(styled(f"· {name}", MUTED), waiting, width) for name in TRIGGERS]
-    return [row for trigger in triggers for row in _trigger(trigger, width, roomy)]
+    return view.state.triggers(run) if run and run.last and run.purpose != "control" else ()
+
+
+def _triggers(view: View, width: int, roomy: bool) -> list[Content]:
+    if not (triggers := _triggers_of(view)):
+        return [styled("· no probe yet" if roomy else "· triggers: no probe yet", MUTED)]
+    applicable = (trigger for trigger in triggers if trigger.state != "not applicable")
+    return [row for trigger in applicable for row in _trigger(trigger, width, roomy)]
+
+
+def _inapplicable(view: View, width: int, roomy: bool) -> list[Content]:
+    """Every task has some, so they come last, and those that share a reason share its rows."""
+    by_reason: dict[str, list[str]] = {}
+    for trigger in _triggers_of(view):
+        if trigger.state == "not applicable":
+            by_reason.setdefault(trigger.detail, []).append(trigger.name)
+    lead = styled("· " if roomy else "n/a ", MUTED)
+    return [
+        row
+        for reason, names in by_reason.items()
+        for row in wrapped(f"{', '.join(names)}: {reason}", width, MUTED, lead)
+    ]
 
 
 def _trigger(trigger: Trigger, width: int, roomy: bool) -> list[Content]:
     mark, word, style = _TRIGGER_STATES[trigger.state]
     rows = [spread(styled(f"{mark} ", style) + styled(trigger.name), styled(word, style), width)]
-    if trigger.state == "not applicable":
-        return rows + (wrapped(trigger.detail, width, MUTED, lead=_INDENT) if roomy else [])
     if not roomy:
         tight = re.sub(r" ([<>≤≥]) ", r"\1", trigger.detail)
         return rows + wrapped(tight, width, MUTED, lead=_INDENT)
-    rows += [_INDENT + styled(figure, MUTED) for figure in trigger.detail.split(", ")]
+    rows += wrapped(trigger.detail.replace(", ", "\n"), width, MUTED, lead=_INDENT)
     if trigger.state == "fired":
         rows += wrapped(trigger.meaning, width, WARN, lead=_INDENT)
     return rows
@@ -131,7 +161,7 @@ def _trigger(trigger: Trigger, width: int, roomy: bool) -> list[Content]:
 def _milestones(view: View, width: int, roomy: bool) -> list[Content]:
     run, control = view.run, view.state.control
     funnel, baseline = _funnel(run), _funnel(control) if run is not control else {}
-    if not (run and funnel):
+    if not run or set(funnel) <= {"solved"}:  # That alone repeats the curve.
         return []
     style = MUTED if run is control else CURRENT
     if not roomy:
@@ -214,9 +244,10 @@ def _funnel(run: Run | None) -> dict[str, float]:
     return run.last.funnel if run and run.last else {}
 
 
-def _share_row(label: str, share: float | None, width: int, style: str) -> Content:
-    meter = bar(share or 0.0, max(0, width - 15), style)
-    return Content.assemble((label.ljust(10), style), meter, (percent(share).rjust(5), style))
+def _meter(label: str, share: float | None, figure: str, width: int, style: str) -> Content:
+    room = max(0, width - 18)
+    meter = Content(" " * room) if share is None else bar(share, room, style)
+    return Content.assemble((label.ljust(10), style), meter, (figure.rjust(8), style))
 
 
 SECTIONS: dict[str, Section] = {
@@ -229,6 +260,7 @@ SECTIONS: dict[str, Section] = {
     "Milestones": _milestones,
     "Detours": _detours,
     "Printed": _printed,
+    "Triggers that don't apply": _inapplicable,
     "Coverage": findings.coverage,
     "History": _history,
 }

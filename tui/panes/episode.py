@@ -1,20 +1,23 @@
 """The episode viewer's panes: the world, one step's values, the lines that ran, and the total."""
 
+import re
 from dataclasses import replace
 from itertools import zip_longest
 
 from textual.content import Content
 
+from rewardlab.engine.diagnosis.trace import Trace, TraceStep
 from rewardlab.tui.drawing.chart import Series, bounds, chart, x_axis
 from rewardlab.tui.drawing.grid import SMALL, colour_key, fits, grid_rows, legend
 from rewardlab.tui.drawing.source import Mark, listing, numbered
 from rewardlab.tui.drawing.text import (
     BLANK,
+    amount,
     dotted,
     flowed,
     heading,
     paid,
-    short,
+    precise,
     spread,
     styled,
     wrapped,
@@ -26,6 +29,10 @@ from rewardlab.tui.theme import BAD, CURRENT, FAINT, MUTED, WARN
 ROOMY_HEIGHT = 16
 PAY_WIDTH = 7
 """Fixed, so that the code stays put from step to step."""
+TWO_COLUMNS = 36
+"""Below this width, `state` and `info` are stacked."""
+MOST_POINTS = 400
+_LONG_FLOAT = re.compile(r"-?\b\d+\.\d{5,}(?:e[-+]\d+)?")
 _RAN = Mark("▌", CURRENT)
 _PAID = Mark("▶", CURRENT, "on $primary 14%")
 
@@ -48,7 +55,7 @@ class World(Pane[Moment]):
             key = [BLANK, *key, *flowed(colour_key(grids), width, "   ")]
         grid, room = grids[scene.grid], max(1, height - len(key))
         self._cropped = not fits(grid, SMALL, width, room)
-        visited = {(earlier.x, earlier.y) for earlier in tape.scenes[: self.view.at]}
+        visited = {(earlier.x, earlier.y) for earlier in tape.scenes[: self.view.at] if earlier}
         rows = grid_rows(grid, scene, visited, width, room)
         rows += [row.pad_left(max(0, width - row.cell_length) // 2) for row in key]
         return [BLANK] * ((height - len(rows)) // 2) + rows
@@ -57,7 +64,7 @@ class World(Pane[Moment]):
 class Values(Pane[Moment], can_focus=True):
     def titles(self) -> tuple[Content, Content]:
         tape, step = self.view.tape, self.view.step
-        action = styled(tape.trace.actions[step.action], CURRENT) if tape and step else ""
+        action = styled(_action_name(tape.trace, step), CURRENT) if tape and step else ""
         return dotted(styled("Step"), action), dotted("• changed")
 
     def draw(self, width: int, height: int) -> list[Content]:
@@ -67,21 +74,20 @@ class Values(Pane[Moment], can_focus=True):
         if not step:
             return wrapped("The start. The reward is first called after an action.", width, MUTED)
         shaped = styled("failed", BAD) if step.shaped is None else paid(step.shaped)
-        rewards = dotted(
+        figures = [
             _figure("task", paid(step.reward)),
             _figure("shaped", shaped),
-            _figure("total", styled(short(tape.shaped_totals[self.view.at]))),
-        )
-        info = _fields(step.info, before.info if before else step.info)
-        state = _fields(step.state, before.state if before else {}) or [styled("  empty", MUTED)]
-        left = width * 11 // 20
-        columns = [
-            [heading(name, room), *(row for field in fields for row in _folded(field, room))]
-            for name, fields, room in (("info", info, left), ("state", state, width - left - 2))
+            _figure("total", styled(amount(tape.shaped_totals[self.view.at]))),
         ]
+        info = _fields(_uncharted(step), _uncharted(before or step))
+        state = _fields(step.state, before.state if before else {}) or [styled("  empty", MUTED)]
+        rows = [*flowed(figures, width, " · "), *([BLANK] if height >= 12 else [])]
+        if width < TWO_COLUMNS:
+            return rows + _column("state", state, width) + _column("info", info, width)
+        left = width * 11 // 20
+        columns = _column("info", info, left), _column("state", state, width - left - 2)
         pairs = zip_longest(*columns, fillvalue=BLANK)
-        gap = [BLANK] if height >= 12 else []
-        return [rewards, *gap, *(spread(one, BLANK, left + 2) + other for one, other in pairs)]
+        return rows + [spread(one, BLANK, left + 2) + other for one, other in pairs]
 
 
 class Executed(Pane[Moment], can_focus=True):
@@ -128,14 +134,40 @@ class Totals(Pane[Moment]):
         tape = self.view.tape
         if not (tape and tape.length):
             return []
-        shaped = list(enumerate(tape.shaped_totals))
+        steps = [*range(0, tape.length, 1 + tape.length // MOST_POINTS), tape.length]
+        shaped = [(step, tape.shaped_totals[step]) for step in steps]
         series = [
-            Series("", MUTED, list(enumerate(tape.task_totals)), dashed=True),
+            Series("", MUTED, [(step, tape.task_totals[step]) for step in steps], dashed=True),
             Series("", FAINT, shaped),
-            Series("", CURRENT, shaped[: self.view.at + 1]),
+            Series("", CURRENT, [point for point in shaped if point[0] <= self.view.at]),
         ]
         plot = chart(series, width, max(1, height - 2), tape.length, bounds(series, 1.0))
         return plot + x_axis(width, tape.length, "steps")
+
+
+def _action_name(trace: Trace, step: TraceStep) -> str:
+    """Nothing for an array, whose entries have charts."""
+    if not isinstance(step.action, int):
+        return ""
+    named = 0 <= step.action < len(trace.actions)
+    return trace.actions[step.action] if named else f"action {step.action}"
+
+
+def _uncharted(step: TraceStep) -> dict[str, str]:
+    charted = {name.split('"')[1] for name in step.signals if name.startswith('info["')}
+    return {key: value for key, value in step.info.items() if key not in charted}
+
+
+def _column(name: str, fields: list[Content], width: int) -> list[Content]:
+    return [heading(name, width), *(row for field in fields for row in _folded(field, width))]
+
+
+def _rounded(value: str) -> str:
+    """A repr with its floats shortened. A string is left as it is."""
+    if value.startswith(("'", '"')):
+        return value
+    value = re.sub(r"np\.\w+\(([^()]*)\)", r"\1", value)
+    return _LONG_FLOAT.sub(lambda match: precise(float(match[0])), value)
 
 
 def _figure(name: str, value: Content) -> Content:
@@ -148,7 +180,7 @@ def _fields(now: dict[str, str], before: dict[str, str]) -> list[Content]:
         label = key.strip("'")  # A state's keys come as reprs.
         changed = before.get(key) != value
         name = styled(f"{'•' if changed else ' '} {label} ", WARN if changed else MUTED)
-        rows.append(name + styled(value, f"bold {WARN}" if changed else ""))
+        rows.append(name + styled(_rounded(value), f"bold {WARN}" if changed else ""))
     return rows
 
 

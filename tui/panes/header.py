@@ -4,13 +4,16 @@ from textual.content import Content
 
 from rewardlab.sessions.state import RevisionState
 from rewardlab.tui.drawing.findings import kind_name
-from rewardlab.tui.drawing.text import DECIDED, counted, dotted, percent, spread, styled, tab_strip
+from rewardlab.tui.drawing.text import DECIDED, counted, dotted, spread, styled, tab_strip
 from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.score import has_success, score_of, score_text
 from rewardlab.tui.theme import BAD, CURRENT, GOOD, MUTED, WARN
-from rewardlab.tui.view import View, success_of
+from rewardlab.tui.view import View
 
 
 class SessionHeader(Pane[View]):
+    offers_brief = False
+
     def draw(self, width: int, height: int) -> list[Content]:
         state, spec = self.view.state, self.view.state.spec
         task = styled(state.task.name if state.task else spec.task.name, "bold")
@@ -21,8 +24,12 @@ class SessionHeader(Pane[View]):
             designer = f"designer: {spec.model}"
             tokens = counted(state.tokens, "token") if state.tokens else ""
             cost = dotted(counted(state.model_calls, "call"), tokens)
+        about = dotted(task, spec.strategy, designer)
+        # The footer has no room for this key.
+        hinted = dotted(styled("i", f"bold {CURRENT}") + styled(" task", MUTED), auto)
+        fits = about.cell_length + hinted.cell_length < width
         return [
-            spread(dotted(task, spec.strategy, designer), auto, width),
+            spread(about, hinted if fits and self.offers_brief else auto, width),
             spread(_strip(self.view, width - cost.cell_length - 2), cost, width),
         ]
 
@@ -48,13 +55,14 @@ def _fate(view: View, revision: RevisionState) -> Content:
             return styled(f"↩ {kind_name(revision.check.standing[0])}", BAD)
         return styled(DECIDED.get(action, "new"), MUTED)
     run = revision.runs[-1]
-    success = success_of(run)
+    score = score_text(view.state, run)
     if not run.result:
-        return styled(f"{'▶' if view.going else '■'} {percent(success)}", CURRENT)
+        return styled(f"{'▶' if view.going else '■'} {score}", CURRENT)
     if run.purpose == "full":
-        return styled(f"★ {percent(success)}", GOOD)
+        return styled(f"★ {score}", GOOD)
     if any(trigger.state == "fired" for trigger in run.result.triggers):
-        return styled(f"▲ {percent(success)}", WARN)
+        return styled(f"▲ {score}", WARN)
+    success = score_of(view.state, run) if has_success(view.state) else None
     if success is not None and success >= view.state.spec.method.thresholds.solved:
-        return styled(f"✓ {percent(success)}", GOOD)
-    return styled(percent(success))
+        return styled(f"✓ {score}", GOOD)
+    return styled(score)

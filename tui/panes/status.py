@@ -15,8 +15,9 @@ from rewardlab.tui.drawing.text import (
 )
 from rewardlab.tui.panes.curves import pace
 from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.score import has_success, score_text
 from rewardlab.tui.theme import MUTED
-from rewardlab.tui.view import View, success_of
+from rewardlab.tui.view import View
 
 
 class StatusLine(Pane[View]):
@@ -78,5 +79,7 @@ def _outcome(view: View) -> Content:
     final, control = view.state.final, view.state.control
     if not final:
         return BLANK
-    chosen = styled(f"r{final.revision} chosen: {percent(success_of(final))} success in evaluation")
-    return dotted(chosen, f"control {percent(success_of(control))}" if control else "")
+    score = score_text(view.state, final)
+    result = f"{score} success" if has_success(view.state) else f"return {score}"
+    chosen = styled(f"r{final.revision} chosen: {result} in evaluation")
+    return dotted(chosen, f"control {score_text(view.state, control)}" if control else "")

@@ -35,8 +35,8 @@ def _track(tape: Tape, at: int, width: int) -> Content:
     cursor = column(at)
     cells = [("━", CURRENT) if x < cursor else ("─", FAINT) for x in range(width)]
     net: dict[int, float] = {}
-    for step in tape.payouts:
-        net[column(step)] = net.get(column(step), 0.0) + (tape.trace.steps[step - 1].shaped or 0.0)
+    for step, amount in tape.payouts.items():
+        net[column(step)] = net.get(column(step), 0.0) + amount
     for x, amount in net.items():
         glyph, style = ("▴", GOOD) if amount > 0 else ("▾", WARN)
         cells[x] = (glyph, style if x < cursor else f"{style} 55%")

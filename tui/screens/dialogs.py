@@ -1,14 +1,15 @@
 """Small screens that ask one thing, or explain the keys."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding
+from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.events import Key
-from textual.screen import ModalScreen, Screen
+from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from rewardlab.tui.drawing.text import BLANK, dotted, styled
@@ -26,16 +27,19 @@ class Choice(ModalScreen[str | None]):
 
     BINDINGS: ClassVar = [Binding("escape", "dismiss")]
 
-    def __init__(self, question: str, options: dict[str, str], warning: str = "") -> None:
+    def __init__(
+        self, question: str, options: dict[str, str], warnings: Sequence[str] = ()
+    ) -> None:
         super().__init__()
-        self._question, self._options, self._warning = question, options, warning
+        self._question, self._options, self._warnings = question, options, warnings
 
     def compose(self) -> ComposeResult:
-        rows = [styled(self._warning, WARN), BLANK] if self._warning else []
-        rows += _key_rows([*self._options.items(), ("esc", "Go back")])
-        with Vertical(classes="dialog") as dialog:
+        keys = _key_rows([*self._options.items(), ("esc", "Go back")])
+        with Vertical(classes="dialog -long" if len(self._warnings) > 1 else "dialog") as dialog:
             dialog.border_title = self._question
-            yield Static(Content("\n").join(rows))
+            if self._warnings:
+                yield VerticalScroll(*(Static(styled(text, WARN)) for text in self._warnings))
+            yield Static(Content("\n").join(keys))
 
     def on_key(self, event: Key) -> None:
         if event.key in self._options:
@@ -76,13 +80,13 @@ class RePrompt(ModalScreen[tuple[str, bool]]):
 
 
 class Help(ModalScreen[None]):
-    """A screen's keys, from the tooltips of its bindings, and its `HELP`."""
+    """A screen's keys, from the tooltips of its bindings, and its notes."""
 
     BINDINGS: ClassVar = [Binding("escape,q,question_mark,f1", "dismiss")]
 
-    def __init__(self, about: Screen[object]) -> None:
+    def __init__(self, bindings: Iterable[BindingType], notes: str) -> None:
         super().__init__()
-        self._about = about
+        self._listed, self._notes = bindings, notes
 
     def compose(self) -> ComposeResult:
         keys = [
@@ -90,13 +94,13 @@ class Help(ModalScreen[None]):
                 self.app.get_key_display(replace(binding, key=binding.key.split(",")[0])),
                 binding.tooltip,
             )
-            for binding in self._about.BINDINGS
+            for binding in self._listed
             if isinstance(binding, Binding) and binding.tooltip
         ]
         keys += [("tab j k", "Change pane, and scroll"), ("^p", "Themes and other commands")]
         rows = _key_rows(keys)
-        if self._about.HELP:
-            rows += [BLANK, *(styled(line, MUTED) for line in self._about.HELP.split("\n"))]
+        if self._notes:
+            rows += [BLANK, *(styled(line, MUTED) for line in self._notes.split("\n"))]
         with VerticalScroll(classes="dialog") as dialog:
             dialog.border_title, dialog.border_subtitle = "Keys", dotted("esc closes")
             yield Static(Content("\n").join(rows))

@@ -5,7 +5,7 @@ from typing import ClassVar
 from textual import work
 from textual.content import Content
 
-from rewardlab.engine.diagnosis.report import Script
+from rewardlab.engine.diagnosis.report import Action, Script
 from rewardlab.engine.errors import RewardlabError
 from rewardlab.engine.tasks.minigrid import cells as c
 from rewardlab.tui.drawing.text import dotted, styled
@@ -32,11 +32,13 @@ class DriveScreen(EpisodeScreen):
     ]
 
     def __init__(self, start: Moment, script: Script, inspection: Inspection) -> None:
-        super().__init__(start)
+        super().__init__(start, has_grid=True)
         self._inspection = inspection
         self._script = script
         """Every key so far, including those whose steps have not come back yet."""
         self._tracing = self._answered = False
+        self._action_count = len(start.tape.trace.actions) if start.tape else c.FORWARD + 1
+        """Some tasks only let the agent move."""
 
     def banner(self, width: int) -> list[Content]:
         tape = self.moment.tape
@@ -54,6 +56,9 @@ class DriveScreen(EpisodeScreen):
     def on_mount(self) -> None:
         self._follow(self._script.level, self._script.actions)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "act" or parameters[0] in range(self._action_count)
+
     def action_act(self, action: int) -> None:
         self._follow(self._script.level, (*self._script.actions, action))
 
@@ -63,7 +68,7 @@ class DriveScreen(EpisodeScreen):
     def action_restart(self, levels_on: int) -> None:
         self._follow(max(0, self._script.level + levels_on), ())
 
-    def _follow(self, level: int, actions: tuple[int, ...]) -> None:
+    def _follow(self, level: int, actions: tuple[Action, ...]) -> None:
         self._script = Script(level=level, actions=actions)
         self._drop_keys_past_the_end()
         if not self._tracing:
@@ -78,8 +83,9 @@ class DriveScreen(EpisodeScreen):
         try:
             while traced != self._script:
                 traced = self._script
-                tape = Tape(await self._inspection.trace(revision.source, traced))
+                tape = Tape(await self._inspection.trace(revision.source, traced), revision.source)
                 self.moment, self._answered = Moment(revision, tape, tape.length), True
+                self._action_count = len(tape.trace.actions)
                 self._drop_keys_past_the_end()
                 self.show(self.moment)
         except RewardlabError as error:

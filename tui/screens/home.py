@@ -7,27 +7,24 @@ from typing import ClassVar
 from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Grid, Vertical
+from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Button, Footer, Input, Label, OptionList, Select, Static
+from textual.widgets import Footer, OptionList, Static
 from textual.worker import get_current_worker
 
 from rewardlab.engine.errors import RewardlabError
-from rewardlab.engine.tasks.catalog import TASKS
 from rewardlab.engine.text import plain
-from rewardlab.sessions.launch import make_spec, start_runner
+from rewardlab.sessions.launch import start_runner
 from rewardlab.sessions.store import Session, all_sessions, create_session
-from rewardlab.tui.drawing.text import STATUS_MARKS, dotted, percent, styled
+from rewardlab.tui.drawing.text import STATUS_MARKS, dotted, styled
+from rewardlab.tui.panes.form import Form
+from rewardlab.tui.score import has_success, score_text
 from rewardlab.tui.screens.live import LiveScreen
 from rewardlab.tui.screens.replay import ReplayScreen
 from rewardlab.tui.theme import BAD, CURRENT, HEADING, MUTED
-from rewardlab.tui.view import success_of
 
-FIRST_TASK = "MiniGrid-BlockedUnlockPickup-v0"
-"""Offered first because the reward matters there: the control doesn't solve it."""
-COLUMNS = {"Started": 13, "Task": 20, "Status": 14, "Result": 9, "Designer": 40}
-AUTO_CHOICES = [("off: you review each revision", False), ("on: each is accepted", True)]
+COLUMNS = {"Started": 13, "Task": 20, "Status": 14, "Result": 16, "Designer": 40}
 BATCH = 25
 
 
@@ -52,6 +49,7 @@ class HomeScreen(Screen[None]):
         super().__init__()
         self._sessions: list[Session] = []
         self._list = SessionList(compact=True)
+        self._form = Form()
 
     def compose(self) -> ComposeResult:
         name = styled("rewardlab", f"bold {CURRENT}")
@@ -61,25 +59,8 @@ class HomeScreen(Screen[None]):
                 sessions.border_title = "Sessions"
                 yield Static(id="columns")
                 yield self._list
-            with Grid(id="form") as form:
-                form.border_title = "New session"
-                tasks = [(task.name, task.id) for task in TASKS.values()]
-                yield Label("Task")
-                yield Select(tasks, value=FIRST_TASK, allow_blank=False, compact=True, id="task")
-                yield Label()
-                yield Static(id="goal")
-                yield Label("Designer")
-                yield Input(placeholder="Anthropic if there is a key, else rules", compact=True)
-                yield Label()
-                yield Static(styled("rules, anthropic:NAME, openai:NAME or command:COMMAND", MUTED))
-                yield Label("Auto")
-                yield Select(AUTO_CHOICES, allow_blank=False, compact=True, id="auto")
-                yield Label()
-                yield Button("Start", variant="primary", compact=True)
+            yield self._form
         yield Footer(show_command_palette=False)
-
-    def on_mount(self) -> None:
-        self.query_one(Input).cursor_blink = False
 
     def on_screen_resume(self) -> None:
         self._sessions = all_sessions()
@@ -88,7 +69,7 @@ class HomeScreen(Screen[None]):
         self.query_one("#columns", Static).update(headings if self._sessions else empty)
         self._list.clear_options()
         self._list.disabled = not self._sessions
-        (self._list if self._sessions else self.query_one("#task", Select)).focus()
+        (self._list if self._sessions else self._form.task_list).focus()
         self._read_sessions(self._sessions)
 
     @work(thread=True, exclusive=True)
@@ -115,7 +96,7 @@ class HomeScreen(Screen[None]):
         self._list.focus()
 
     def action_new(self) -> None:
-        self.query_one("#task", Select).focus()
+        self._form.task_list.focus()
 
     def action_replay(self) -> None:
         if (index := self._list.highlighted) is not None:
@@ -125,20 +106,9 @@ class HomeScreen(Screen[None]):
     def _watch_session(self, event: OptionList.OptionSelected) -> None:
         self._open(lambda: LiveScreen(self._sessions[event.option_index]))
 
-    @on(Select.Changed, "#task")
-    def _show_goal(self, event: Select.Changed) -> None:
-        self.query_one("#goal", Static).update(styled(TASKS[str(event.value)].goal, MUTED))
-
-    @on(Button.Pressed)
-    @on(Input.Submitted)
-    def _start(self) -> None:
+    def on_form_filled(self, event: Form.Filled) -> None:
         def launched() -> LiveScreen:
-            spec = make_spec(
-                str(self.query_one("#task", Select).value),
-                model=self.query_one(Input).value.strip() or None,
-                auto=self.query_one("#auto", Select).value is True,
-            )
-            session = create_session(spec)
+            session = create_session(event.spec)
             start_runner(session)
             return LiveScreen(session)
 
@@ -159,7 +129,8 @@ def _row(session: Session) -> Content:
         return styled(f"{session.id}  ", MUTED) + styled("✗ can't be read; Enter says why", BAD)
     status, final = state.status(alive), state.final
     mark, style = STATUS_MARKS[status]
-    chosen = f"r{final.revision} {percent(success_of(final))}" if final and final.result else ""
+    unit = "" if has_success(state) else "return "
+    chosen = f"r{final.revision} {unit}{score_text(state, final)}" if final and final.result else ""
     return _columns(
         styled(time.strftime("%b %d %H:%M", time.localtime(state.started)), MUTED),
         styled(state.task.name if state.task else state.spec.task.name, "bold"),

@@ -64,6 +64,7 @@ class LiveScreen(SessionScreen):
 
     def redraw(self) -> None:
         self._follow_review()
+        self.inspection.allowed |= self.view.going  # It may have been resumed since it was opened.
         self.status_line.note = self._note()
         super().redraw()
         if self._stopping and not self.view.going and self.is_active:
@@ -91,6 +92,7 @@ class LiveScreen(SessionScreen):
             "pick",
             "unpick",
             "watch",
+            "brief",
         ):
             return False
         return offered.get(action, super().check_action(action, parameters))
@@ -145,9 +147,9 @@ class LiveScreen(SessionScreen):
                 self._stopping = self._send(StopSession())
                 self.redraw()
 
-        note = "The edit that you kept will be lost." if self._kept else ""
+        notes = ["The edit that you kept will be lost."] if self._kept else []
         options = {"d": "Detach, and let it go on", "s": "Stop it"}
-        self.app.push_screen(Choice("This session is still going", options, note), chosen)
+        self.app.push_screen(Choice("This session is still going", options, notes), chosen)
 
     async def action_edit(self) -> None:
         await self._open_editor(self._text_to_edit())

@@ -6,7 +6,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
 from textual.events import Resize
-from textual.screen import Screen
 from textual.widgets import Footer
 
 from rewardlab.engine.errors import UsageError
@@ -22,6 +21,8 @@ from rewardlab.tui.panes.diagnostics import Diagnostics
 from rewardlab.tui.panes.header import SessionHeader
 from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.panes.status import StatusLine
+from rewardlab.tui.screens.brief import BriefScreen
+from rewardlab.tui.screens.keyed import KeyedScreen
 from rewardlab.tui.screens.watch import WatchScreen
 from rewardlab.tui.view import View
 
@@ -34,9 +35,10 @@ LOOKING = [
     Binding("n", "pick(1)", show=False, key_display="n N", tooltip="Select a finding; Esc: none"),
     Binding("N", "pick(-1)", show=False),
     Binding("escape", "unpick", show=False),
-    Binding("w", "watch", "watch", tooltip="Watch the finding's episode or others, or drive"),
+    Binding("w", "watch", "watch", tooltip="Watch the finding's episode, or others"),
     Binding("d", "flip('diff')", "diff", tooltip="Compare with the previous revision"),
     Binding("t", "flip('reply')", "reply", show=False, tooltip="Show the designer's whole reply"),
+    Binding("i", "brief", show=False, tooltip="Read what the designer is told about the task"),
     Binding("[", "move(-1)", "revision", key_display="[ ]", tooltip="Move between revisions"),
     Binding("]", "move(1)", show=False),
     Binding("q", "leave", "leave", tooltip="Leave this session"),
@@ -45,7 +47,7 @@ LOOKING = [
 ]
 
 
-class SessionScreen(Screen[None]):
+class SessionScreen(KeyedScreen):
     HELP = (
         "◆ waits for review   ▶ training   ▲ a trigger fired\n"
         "✓ solved the task    ★ chosen     ✗ failed\n"
@@ -64,11 +66,11 @@ class SessionScreen(Screen[None]):
         self.code = Code(self.view)
         self.diagnostics = Diagnostics(self.view)
         self.status_line = StatusLine(self.view)
+        self._header = SessionHeader(self.view)
         self._pinned: int | None = None
         self._picks: dict[int, FindingId | None] = {}
         self._stale = False
         self._drawn_at = 0.0
-        self._keys: list[str] = []
 
     @property
     def draft(self) -> Draft | None:
@@ -76,7 +78,7 @@ class SessionScreen(Screen[None]):
         return None
 
     def compose(self) -> ComposeResult:
-        yield SessionHeader(self.view)
+        yield self._header
         with Container(id="panes"):
             with Container(id="evidence"):
                 yield Curves(self.view)
@@ -116,6 +118,7 @@ class SessionScreen(Screen[None]):
         self.set_class(bool(self.view.report), "-checked")
         self.set_class(bool(self.view.finding), "-finding")
         self.diagnostics.keys = " · ".join(self.finding_keys())
+        self._header.offers_brief = bool(self.check_action("brief", ()))
         self._stale, self._drawn_at = False, time.monotonic()
         for pane in self.query(Pane):
             pane.show(self.view)
@@ -123,12 +126,6 @@ class SessionScreen(Screen[None]):
 
     def finding_keys(self) -> list[str]:
         return ["n next" if self.view.finding else "n selects"] if self.view.findings else []
-
-    def refresh_footer(self) -> None:
-        # Textual rebuilds and resends the footer on every request, changed or not.
-        if (keys := list(self.active_bindings)) != self._keys:
-            self._keys = keys
-            self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "flip":
@@ -138,6 +135,7 @@ class SessionScreen(Screen[None]):
             "move": view.slots > 1,
             "pick": bool(view.findings),
             "unpick": view.finding is not None,
+            "brief": view.state.task is not None,
             "watch": bool(episodes_of(view)),
         }
         return offered.get(action, True)
@@ -158,7 +156,15 @@ class SessionScreen(Screen[None]):
 
     def action_watch(self) -> None:
         library = Library(self.session, episodes_of(self.view))
-        self.app.push_screen(WatchScreen(library, first_episode(self.view), self.inspection))
+        task = self.view.state.task
+        has_grid = task is not None and task.family == "MiniGrid"
+        self.app.push_screen(
+            WatchScreen(library, first_episode(self.view), self.inspection, has_grid=has_grid)
+        )
+
+    def action_brief(self) -> None:
+        if task := self.view.state.task:
+            self.app.push_screen(BriefScreen(task, self.view.state.spec))
 
     def action_flip(self, mode: Mode) -> None:
         self.code.toggle(mode)

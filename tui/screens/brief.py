@@ -1,0 +1,83 @@
+"""What the designer is told about the task."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Footer
+
+from rewardlab.engine.spec import SessionSpec
+from rewardlab.engine.tasks.brief import TaskBrief
+from rewardlab.tui.drawing.source import listing, numbered
+from rewardlab.tui.drawing.text import BLANK, dotted, heading, short, styled, wrapped
+from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.theme import CURRENT, MUTED
+
+LABEL_WIDTH = 10
+
+
+class Brief(Pane[TaskBrief], can_focus=True):
+    def __init__(self, brief: TaskBrief, spec: SessionSpec) -> None:
+        super().__init__(brief)
+        self._spec = spec
+
+    def titles(self) -> tuple[Content, Content]:
+        return dotted(styled(self.view.name), "what the designer is told"), BLANK
+
+    def draw(self, width: int, height: int) -> list[Content]:
+        task = self.view
+        judged = "how often it succeeds" if task.has_success else "the task's own return"
+        facts = {
+            "Goal": task.goal or ("" if self._spec.goal else "None was given."),
+            "Your goal": self._spec.goal or "",
+            "Episode": f"At most {task.max_steps:,} steps. The agent is judged by {judged}.",
+            "Stages": " ▸ ".join(task.milestones),
+            "obs": task.observation,
+            "action": task.actions,
+            "reward": task.task_reward,
+            "Events": ", ".join(task.events),
+        }
+        ranges = {name: f"{short(a)} to {short(b)}" for name, (a, b) in task.ranges.items()}
+        context = "Your context" if self._spec.task.context else "The environment's source"
+        sections = {
+            "info": _table(task.info, width),
+            context: self._context_rows(width),
+            "Ranges under random actions": _table(ranges, width),
+        }
+        rows = _table(facts, width)
+        for name, body in sections.items():
+            rows += [BLANK, heading(name, width), *body] if body else []
+        return rows
+
+    def _context_rows(self, width: int) -> list[Content]:
+        if not (text := self.view.context):
+            return []
+        if self._spec.task.context:  # The user's own text, which need not be Python.
+            return wrapped(text.rstrip(), width, MUTED)
+        return [row for block in listing(numbered(text), width, {}) for row in block]
+
+
+class BriefScreen(Screen[None]):
+    BINDINGS: ClassVar = [Binding("escape,q,i,ctrl+c", "dismiss", "back")]
+
+    def __init__(self, brief: TaskBrief, spec: SessionSpec) -> None:
+        super().__init__()
+        self._brief = Brief(brief, spec)
+
+    def compose(self) -> ComposeResult:
+        yield self._brief
+        yield Footer(show_command_palette=False)
+
+
+def _table(entries: dict[str, str], width: int) -> list[Content]:
+    margin = min(max([LABEL_WIDTH, *map(len, entries)]), width // 3) + 2
+    return [
+        row
+        for name, text in entries.items()
+        if text
+        for row in wrapped(
+            text, width, lead=styled(f"{name} ", CURRENT).truncate(margin, ellipsis=True, pad=True)
+        )
+    ]
