@@ -10,10 +10,10 @@ def what_would_run(task: TaskSpec) -> list[str]:
     """The gravest first. It reads the spec, which is what runs; the brief could say anything."""
     return [
         *_building(task),
+        *_listed("It sets the variables", [f"{k}={v}" for k, v in task.variables.items()]),
         *_grants(task),
         "Its reward runs on your machine, in a sandbox. Watching runs nothing.",
         *_listed("Its expressions run too", [f"{k} = {v}" for k, v in task.expressions.items()]),
-        *_listed("It sets the variables", [f"{k}={v}" for k, v in task.variables.items()]),
         *_listed("It passes the arguments", [f"{k}={v!r}" for k, v in task.arguments.items()]),
         *_listed("It works in the folder", [task.folder] if task.folder else []),
         *_listed("It reads demonstrations from", [task.demos] if task.demos else []),

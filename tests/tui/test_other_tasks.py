@@ -31,7 +31,7 @@ async def test_with_no_success_signal_the_return_is_the_score(size, sign):
     evaluation = Evaluation(episodes=20, success_rate=None, mean_return=sign * 2531.2)
     finish(script, sign * 1204, sign * 2400, evaluation)
     async with driving(HomeScreen, size) as user:
-        await user.sees(f"r0 return {minus}2,531")
+        await user.sees(f"r0 {minus}2,531", f"{minus}1,204")
         await user.press("enter")
         await user.sees(f"★ {minus}2,531", f"task return {minus}2,400", f"control {minus}1,204")
         assert "%" not in user.screen

@@ -50,7 +50,7 @@ async def test_charts_code_and_state_keep_step(hopper, inspector, size):
         await user.press("f1")
         await user.sees("page of charts")
         assert "Drive" not in user.screen
-        assert inspector.servers == 0
+        assert inspector.traced == []
 
 
 async def test_odd_names_and_values_stay_text(hopper):

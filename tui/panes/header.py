@@ -24,6 +24,8 @@ class SessionHeader(Pane[View]):
             designer = f"designer: {spec.model}"
             tokens = counted(state.tokens, "token") if state.tokens else ""
             cost = dotted(counted(state.model_calls, "call"), tokens)
+        if state.control and not has_success(state):  # A return means little by itself.
+            cost = dotted(f"control {score_text(state, state.control)}", cost)
         about = dotted(task, spec.strategy, designer)
         # The footer has no room for this key.
         hinted = dotted(styled("i", f"bold {CURRENT}") + styled(" task", MUTED), auto)

@@ -44,7 +44,7 @@ class Brief(Pane[TaskBrief], can_focus=True):
         sections = {
             "info": _table(task.info, width),
             context: self._context_rows(width),
-            "Ranges under random actions": _table(ranges, width),
+            "Ranges under random actions, for the rules designer": _table(ranges, width),
         }
         rows = _table(facts, width)
         for name, body in sections.items():
@@ -60,7 +60,10 @@ class Brief(Pane[TaskBrief], can_focus=True):
 
 
 class BriefScreen(Screen[None]):
-    BINDINGS: ClassVar = [Binding("escape,q,i,ctrl+c", "dismiss", "back")]
+    BINDINGS: ClassVar = [
+        Binding("escape,q,i", "dismiss", "back"),
+        Binding("ctrl+c", "dismiss", show=False),
+    ]
 
     def __init__(self, brief: TaskBrief, spec: SessionSpec) -> None:
         super().__init__()

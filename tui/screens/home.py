@@ -19,12 +19,12 @@ from rewardlab.sessions.launch import start_runner
 from rewardlab.sessions.store import Session, all_sessions, create_session
 from rewardlab.tui.drawing.text import STATUS_MARKS, dotted, styled
 from rewardlab.tui.panes.form import Form
-from rewardlab.tui.score import has_success, score_text
+from rewardlab.tui.score import score_text
 from rewardlab.tui.screens.live import LiveScreen
 from rewardlab.tui.screens.replay import ReplayScreen
 from rewardlab.tui.theme import BAD, CURRENT, HEADING, MUTED
 
-COLUMNS = {"Started": 13, "Task": 20, "Status": 14, "Result": 16, "Designer": 40}
+COLUMNS = {"Started": 12, "Task": 19, "Status": 13, "Result": 10, "Control": 7, "Designer": 40}
 BATCH = 25
 
 
@@ -129,13 +129,13 @@ def _row(session: Session) -> Content:
         return styled(f"{session.id}  ", MUTED) + styled("✗ can't be read; Enter says why", BAD)
     status, final = state.status(alive), state.final
     mark, style = STATUS_MARKS[status]
-    unit = "" if has_success(state) else "return "
-    chosen = f"r{final.revision} {unit}{score_text(state, final)}" if final and final.result else ""
+    chosen = f"r{final.revision} {score_text(state, final)}" if final and final.result else ""
     return _columns(
         styled(time.strftime("%b %d %H:%M", time.localtime(state.started)), MUTED),
         styled(state.task.name if state.task else state.spec.task.name, "bold"),
         styled(f"{mark} {status}", style),
         styled(chosen),
+        styled(score_text(state, state.control) if chosen else "", MUTED),
         styled(state.spec.model, MUTED),
     )
 
