@@ -1,7 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that `--help` stays instant."""
 
 import sys
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -19,6 +18,10 @@ TASK_HELP = "A Gymnasium id, a short name such as doorkey-8x8, file.py:factory o
 Success = Annotated[
     str | None,
     Option(metavar="EXPRESSION", help='What holds at a successful last step: "obs[0] >= 0.5".'),
+]
+Goal = Annotated[str | None, Option(metavar="TEXT", help="Tell the model your goal.")]
+Context = Annotated[
+    Path | None, Option(metavar="FILE", help="For the model, in place of the task's source.")
 ]
 MaxSteps = Annotated[int | None, Option(min=1, metavar="N", help="An episode's time limit.")]
 Demos = Annotated[Path | None, Option(metavar="FILE", help="Your own episodes, for the checker.")]
@@ -67,11 +70,9 @@ def run(
     strategy: Annotated[str, Option(metavar="S", help="How to search.")] = "diagnostic",
     preset: Preset = "fast",
     reward: Annotated[Path | None, Option(metavar="FILE", help="Start from this reward.")] = None,
-    goal: Annotated[str | None, Option(metavar="TEXT", help="Tell the model your goal.")] = None,
+    goal: Goal = None,
     success: Success = None,
-    context: Annotated[
-        Path | None, Option(metavar="FILE", help="For the model, in place of the task's source.")
-    ] = None,
+    context: Context = None,
     demos: Demos = None,
     max_steps: MaxSteps = None,
     rounds: Annotated[int | None, _count("Rounds of revision, 3 by default.", least=0)] = None,
@@ -119,16 +120,12 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Find a reward's faults, with no training and no model. Exits with 1 if there is one."""
-    from rewardlab.cli.findings import print_report
-    from rewardlab.engine.inspector import check_once
-    from rewardlab.engine.reward.file import read_reward
-    from rewardlab.engine.tasks.resolve import resolve_task
+    from rewardlab.cli.results import print_check
+    from rewardlab.sessions import api
 
-    spec = resolve_task(task, success=success, demos=demos, max_steps=max_steps)
-    source = read_reward(file)
-    report = check_once(spec, source, preset)
-    print_report(report, str(file), source, as_json)
-    raise typer.Exit(1 if report.faults else 0)
+    result = api.check(file, task, success=success, demos=demos, max_steps=max_steps, preset=preset)
+    print_check(result, as_json)
+    raise typer.Exit(1 if result.faults else 0)
 
 
 @app.command()
@@ -144,23 +141,20 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train once on a reward, and evaluate on the stock environment."""
-    from rewardlab.cli.progress import Bars
     from rewardlab.cli.results import print_training
-    from rewardlab.engine.reward.file import read_reward
-    from rewardlab.engine.spec import Budget
-    from rewardlab.engine.tasks.resolve import resolve_task
-    from rewardlab.sessions.single_run import train_once
+    from rewardlab.sessions import api
 
-    if steps and episodes:
-        raise typer.BadParameter("give --steps or --episodes, not both")
-    spec = resolve_task(task, success=success, max_steps=max_steps)
-    source = None if file == "none" else read_reward(Path(file))
-    budget = None
-    if amount := steps or episodes:
-        budget = Budget(amount=amount, unit="steps" if steps else "episodes")
-    with Bars() as bars:
-        summary = train_once(spec, source, preset, budget, seed, partial(bars.add, spec.name))
-    print_training(summary, as_json)
+    result = api.train(
+        None if file == "none" else Path(file),
+        task,
+        success=success,
+        max_steps=max_steps,
+        steps=steps,
+        episodes=episodes,
+        preset=preset,
+        seed=seed,
+    )
+    print_training(result, as_json)
 
 
 @app.command()
@@ -225,11 +219,44 @@ def stop(session: Id) -> None:
 
 
 @app.command()
-def tasks(as_json: Json = False) -> None:
-    """List the tasks that can run."""
-    from rewardlab.cli.results import print_tasks
+def export(
+    session: Id,
+    out: Annotated[Path, Option(metavar="DIR", help="The folder to write to.")],
+    revision: Annotated[int | None, _count("By default, the chosen one.", least=0)] = None,
+    force: Annotated[bool, Option("--force", help="Overwrite files that differ.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Write a standalone reward.py, a Stable-Baselines3 example and a report."""
+    from rewardlab.cli.results import print_export
+    from rewardlab.sessions import api
 
-    print_tasks(as_json)
+    print_export(api.export(session, out, revision=revision, force=force), as_json)
+
+
+@app.command()
+def tasks(
+    task: Annotated[str | None, Argument(metavar="[TASK]", help=TASK_HELP)] = None,
+    goal: Goal = None,
+    success: Success = None,
+    context: Context = None,
+    demos: Demos = None,
+    max_steps: MaxSteps = None,
+    preset: Preset = "fast",
+    as_json: Json = False,
+) -> None:
+    """List the tasks, or try one out and print what the model would be told about it."""
+    from rewardlab.cli.tasks import print_task, print_tasks
+    from rewardlab.engine.tasks.resolve import resolve_task
+
+    if task is not None:
+        spec = resolve_task(
+            task, success=success, context=context, demos=demos, max_steps=max_steps
+        )
+        print_task(spec, preset, goal, as_json)
+    elif any((goal, success, context, demos, max_steps)):
+        raise typer.BadParameter("those options describe a task, so name one")
+    else:
+        print_tasks(as_json)
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Follows a session: in the TUI, or headless with progress on stderr."""
 
+import contextlib
 import sys
 
 import typer
@@ -24,11 +25,10 @@ def conduct(session: Session, headless: bool, as_json: bool) -> None:
         open_live(session, as_json)
         return
     if unfinished:
-        from rewardlab.cli.progress import Narrator
-        from rewardlab.sessions.runner import run_session
+        from rewardlab.sessions.runner import run_headless
 
-        with session.lock(), Narrator(session) as narrator:
-            run_session(session, narrator.observe, auto=True)
+        with contextlib.suppress(KeyboardInterrupt):  # The outcome says how to go on.
+            run_headless(session)
     if print_outcome(session, as_json) != "finished":
         raise typer.Exit(1)
 

@@ -1,1 +1,17 @@
-"""The session log, the runner that writes it, and the readers that follow it."""
+"""The session log, the runner that writes it, the readers that follow it, and the Python API."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rewardlab.sessions.api import check, export, run, train
+
+__all__ = ["check", "export", "run", "train"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, since every import of a module in this folder passes through here.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from rewardlab.sessions import api
+
+    return getattr(api, name)

@@ -10,14 +10,15 @@ from pydantic import ValidationError
 
 from rewardlab.engine.designers.choose import resolve_model
 from rewardlab.engine.errors import RewardlabError, UsageError, first_problem
-from rewardlab.engine.inspector import describe_once
 from rewardlab.engine.presets import method_for
 from rewardlab.engine.spec import Checker, PresetName, SessionSpec
 from rewardlab.engine.strategies import STRATEGIES
 from rewardlab.engine.tasks.catalog import family_of
 from rewardlab.engine.tasks.resolve import resolve_task
 from rewardlab.engine.tasks.spec import TaskSpec
+from rewardlab.sessions.blocking import wait_for
 from rewardlab.sessions.inbox import StopSession
+from rewardlab.sessions.one_off import describe_task
 from rewardlab.sessions.store import Session
 
 STOP_SECONDS = 15
@@ -45,7 +46,7 @@ def make_spec(
     if strategy not in STRATEGIES:
         raise UsageError(f"No strategy {strategy!r}. There is: {', '.join(STRATEGIES)}.")
     task = resolve_task(task) if isinstance(task, str) else task
-    family = (task.is_stock and family_of(task)) or describe_once(task).family
+    family = (task.is_stock and family_of(task)) or wait_for(describe_task(task)).family
     method: dict[str, Any] = method_for(preset, task, family).model_dump()
     if rounds is not None:
         method["rounds"] = rounds

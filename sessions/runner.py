@@ -16,10 +16,12 @@ from rewardlab.engine.errors import RewardlabError
 from rewardlab.engine.events import SessionEnded, SessionResumed, TaskDescribed
 from rewardlab.engine.strategies import STRATEGIES
 from rewardlab.engine.workshop import Workshop, open_workshop
+from rewardlab.sessions.blocking import wait_for
 from rewardlab.sessions.checks import Checks
 from rewardlab.sessions.inbox import Decide, Dismiss, Inbox, StopRun, StopSession, SwitchAuto
 from rewardlab.sessions.journal import Journal, Observer
 from rewardlab.sessions.lab import SessionLab
+from rewardlab.sessions.progress import Narrator
 from rewardlab.sessions.proposals import Proposals
 from rewardlab.sessions.reviews import Reviews
 from rewardlab.sessions.runs import Runs
@@ -86,16 +88,27 @@ class Runner:
 
 
 def run_session(session: Session, observer: Observer | None = None, *, auto: bool = False) -> None:
-    """Take the session from wherever it stands to an end. The caller holds its lock."""
+    """Take the session from wherever it stands to an end. The caller holds its lock.
+
+    The log says how it ended. Only Ctrl-C is also raised, so that it stops the caller too.
+    """
     journal = Journal(session, observer)
     if not journal.is_new:
         journal.record(SessionResumed())
     try:
-        asyncio.run(_run(journal, auto))
+        wait_for(_run(journal, auto))
     except BaseException as error:
         journal.record(_ending(error))
+        if isinstance(error, KeyboardInterrupt):
+            raise
     else:
         journal.record(SessionEnded(status="finished"))
+
+
+def run_headless(session: Session, progress: bool = True) -> None:
+    """In auto mode and in the foreground, with progress on stderr."""
+    with session.lock(), Narrator(session, shown=progress) as narrator:
+        run_session(session, narrator.observe, auto=True)
 
 
 async def _run(journal: Journal, auto: bool) -> None:

@@ -166,6 +166,11 @@ class SessionState:
         return next((run for run in reversed(self.runs.values()) if run.purpose == "full"), None)
 
     @property
+    def chosen(self) -> Run | None:
+        """That training, once the session has finished with it."""
+        return self.final if self.status() == "finished" else None
+
+    @property
     def model_calls(self) -> int:
         return sum(call.prompt is not None for call in self.calls.values())
 

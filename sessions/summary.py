@@ -17,6 +17,7 @@ def training_summary(training: Training, folder: Path) -> dict[str, Any]:
         "any_step_success_rate": training.evaluation.any_step_success_rate,
         "mean_return": training.evaluation.mean_return,
         "train_success_rate": training.train_success_rate,
+        "train_return": training.last.task_return,
         "steps": training.last.steps,
         "episodes": training.last.episodes,
         "train_seconds": training.last.seconds,
@@ -43,8 +44,8 @@ def session_summary(session: Session, state: SessionState) -> dict[str, Any]:
     if state.control and state.control.result and state.control.last:
         summary["control_success_rate"] = state.control.last.success_rate
         summary["control_return"] = state.control.last.task_return
-    final = state.final
-    if summary["status"] == "finished" and final and final.result and final.revision is not None:
+    final = state.chosen
+    if final and final.result and final.revision is not None:
         summary["chosen_revision"] = final.revision
         summary["reward_source"] = state.revisions[final.revision].revision.source
         if check := state.revisions[final.revision].check:

@@ -1,4 +1,7 @@
-"""Calls a reward on every environment of a batch, and holds it to the contract."""
+"""Calls a reward on every environment of a batch, and holds it to the contract.
+
+`export` copies `unpack` with a `_broken` of its own, so the rest that it uses must need only numpy.
+"""
 
 import numbers
 from collections.abc import Iterable

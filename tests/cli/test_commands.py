@@ -110,6 +110,8 @@ def test_train_names_the_line_of_a_broken_reward(tmp_path):
         ("run lavagap", "--headless"),
         ("train none --task lavagap --steps 1 --episodes 1", "not both"),
         ("show nothing", "No session"),
+        ("export nothing --out here", "No session"),
+        ("tasks --success True", "name one"),
     ],
 )
 def test_bad_usage_exits_2_and_starts_no_session(arguments, cause, home):

@@ -41,11 +41,11 @@ class Simulator:
     def step(self, action: Any) -> tuple[Any, Call]:
         """The environment's own observation, and the reward's arguments."""
         taken = snapshot(action)
-        observation, reward, terminated, truncated, own_info = self._advance(action)
+        observation, reward, terminated, truncated, self.own_info = self._advance(action)
         reward, terminated = as_number(reward), bool(terminated)
         self._steps += 1
         self._return += reward
-        obs, info = self._describe(observation, taken, reward, terminated, own_info)
+        obs, info = self._describe(observation, taken, reward, terminated, self.own_info)
         info["step_count"], info["max_steps"] = self._steps, self.max_steps
         truncated = bool(truncated) or self._steps >= self.max_steps
         call = Call(obs, taken, reward, terminated, truncated, info)

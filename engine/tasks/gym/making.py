@@ -7,6 +7,8 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+GRID_PREFIXES = ("MiniGrid-", "BabyAI-")
+
 
 def make_environment(name: str, arguments: dict[str, Any], max_steps: int | None) -> Any:
     """`name` is a Gymnasium id, `module:Id` or `file.py:factory`."""
@@ -15,7 +17,7 @@ def make_environment(name: str, arguments: dict[str, Any], max_steps: int | None
     file, _, factory = name.rpartition(":")
     if file.endswith(".py"):
         return getattr(load_file(Path(file)), factory)(**arguments)
-    if name.startswith(("MiniGrid-", "BabyAI-")):
+    if name.startswith(GRID_PREFIXES):
         importlib.import_module("minigrid")
         arguments = ({"max_steps": max_steps} if max_steps else {}) | arguments
     elif not file and name not in gymnasium.registry:

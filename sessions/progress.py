@@ -1,30 +1,42 @@
 """Progress on stderr: a bar for each training run, and a line for each thing that happens."""
 
+import shlex
 from collections.abc import Callable
 from typing import Self
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-from rewardlab.cli.wording import finding_line, percent, run_name, run_outcome
 from rewardlab.engine import events as ev
 from rewardlab.engine.outcomes import Point
-from rewardlab.engine.spec import Budget
+from rewardlab.engine.spec import Budget, SessionSpec
+from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.text import plain
 from rewardlab.sessions.state import SessionState
 from rewardlab.sessions.store import Session
+from rewardlab.sessions.wording import designer, finding_line, run_line, run_name, score
 
 
 class Bars:
-    def __init__(self) -> None:
+    def __init__(self, shown: bool = True) -> None:
+        # In a notebook rich would ask for ipywidgets. Plain lines need nothing.
+        console = Console(
+            stderr=True,
+            markup=False,
+            highlight=False,
+            emoji=False,
+            force_jupyter=False,
+            quiet=not shown,
+        )
         self._progress = Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(bar_width=20),
             TaskProgressColumn(),
             TextColumn("{task.fields[figures]}", markup=False),
-            console=Console(stderr=True, markup=False, highlight=False, emoji=False),
+            console=console,
             refresh_per_second=4,
             redirect_stdout=False,
+            redirect_stderr=shown,
         )
 
     def __enter__(self) -> Self:
@@ -39,11 +51,11 @@ class Bars:
 
     def add(self, name: str, budget: Budget) -> Callable[[Point], None]:
         """A new bar, and the function that moves it."""
-        bar = self._progress.add_task(name, total=1, figures="starting")
+        bar = self._progress.add_task(plain(name), total=1, figures="starting")
 
         def move(point: Point) -> None:
             spent = budget.share_spent(point.steps, point.episodes)
-            figures = f"{point.steps:,} steps · success {percent(point.success_rate)}"
+            figures = f"{point.steps:,} steps · {score(point.success_rate, point.task_return)}"
             self._progress.update(bar, completed=spent, figures=figures)
 
         return move
@@ -55,17 +67,17 @@ class Bars:
 
 
 class Narrator(Bars):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
+    def __init__(self, session: Session, shown: bool = True) -> None:
+        super().__init__(shown)
         self._moves: dict[str, Callable[[Point], None]] = {}
         spec = session.load(live=False).spec
-        designer = "rules (a program, not a model)" if spec.model == "rules" else spec.model
-        self.say(
-            f"Session {session.id}: {spec.task.name}, {spec.preset} preset, designer {designer}"
-        )
+        setup = f"{spec.task.name}, {spec.preset} preset, designer {designer(spec.model)}"
+        self.say(f"Session {session.id}: {setup}")
 
     def observe(self, record: ev.Record, state: SessionState) -> None:
         match record:
+            case ev.TaskDescribed() if record.brief.context:
+                self.say(_disclosure(state.spec, record.brief))
             case ev.PromptSent() if record.prompt:
                 self.say("Asking the model")
             case ev.RevisionProposed(revision=revision):
@@ -85,4 +97,19 @@ class Narrator(Bars):
             case ev.TrainingFinished():
                 run = state.runs[record.key]
                 self.remove(run_name(run))
-                self.say(f"{run_name(run)}: {run_outcome(record.training)}")
+                self.say(run_line(run))
+
+
+def _disclosure(spec: SessionSpec, brief: TaskBrief) -> str:
+    size = f"{len(brief.context):,} characters of"
+    if spec.task.context:
+        what, remedy = f"{size} your context file", ""
+    else:
+        what = f"{size} the environment's source"
+        remedy = (
+            f" See them with: rewardlab tasks {shlex.quote(spec.task.env)}\n"
+            "To send your own text instead, give --context FILE."
+        )
+    if spec.model == "rules":
+        return f"No model is called. One would be sent {what}.{remedy}"
+    return f"{what} go to the model.{remedy}"

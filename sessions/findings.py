@@ -1,9 +1,5 @@
-"""Prints a report as a compiler would: the place, the source, the evidence and the fix."""
+"""A report as a compiler would print it: the place, the source, the evidence and the fix."""
 
-import json
-import sys
-
-from rich.console import Console
 from rich.text import Text
 
 from rewardlab.engine.diagnosis.report import Finding, Report
@@ -12,23 +8,18 @@ from rewardlab.engine.text import plain
 _STYLES = {"fault": "bold red", "note": "bold yellow"}
 
 
-def print_report(report: Report, name: str, source: str, as_json: bool) -> None:
-    if report.printed:
-        print(f"The reward printed:\n{plain(report.printed).rstrip()}", file=sys.stderr)
-    if as_json:
-        print(json.dumps(report.model_dump(mode="json")))
-        return
-    console = Console(soft_wrap=True)
-    for finding in report.findings:
-        console.print(_finding(finding, name, plain(source).split("\n")))
+def report_text(report: Report, name: str, source: str) -> Text:
+    lines = plain(source).split("\n")
+    parts = [_finding(finding, name, lines) for finding in report.findings]
     totals = (f"{what} {each.total:.3g}" for what, each in report.examples.items())
     if report.examples:
-        console.print(Text(f"Returns: {', '.join(totals)}."))
+        parts.append(Text(f"Returns: {', '.join(totals)}."))
     faults, notes = len(report.faults), len(report.findings) - len(report.faults)
     verdict = f"{_count(faults, 'fault')}, {_count(notes, 'note')}. "
     caveat = "" if faults else " Finding no fault is not a proof."
     style = _STYLES["fault"] if faults else "bold green"
-    console.print(Text.assemble((verdict, style), plain(report.coverage.summary), caveat))
+    parts.append(Text.assemble((verdict, style), plain(report.coverage.summary), caveat))
+    return Text("\n").join(parts)
 
 
 def _finding(finding: Finding, name: str, lines: list[str]) -> Text:

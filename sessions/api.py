@@ -1,0 +1,170 @@
+"""The Python API. Each function does what the command of the same name does."""
+
+import os
+import textwrap
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import TypeAdapter, ValidationError
+
+from rewardlab.engine.errors import RewardlabError, UsageError
+from rewardlab.engine.reward.blocks import DEFINITION
+from rewardlab.engine.reward.file import read_reward
+from rewardlab.engine.reward.function import source_of_function
+from rewardlab.engine.spec import Budget, Checker, PresetName, Seed
+from rewardlab.engine.tasks.resolve import resolve_task
+from rewardlab.engine.tasks.spec import TaskSpec
+from rewardlab.sessions.blocking import wait_for
+from rewardlab.sessions.one_off import check_reward, train_reward
+from rewardlab.sessions.results import CheckResult, ExportResult, SessionResult, TrainResult
+
+Place = str | os.PathLike[str]
+Reward = Place | Callable[..., Any]
+"""A file's path, source text, or a plain function."""
+
+# What only training, sessions or export need is imported there: a check starts sooner without it.
+
+
+def check(
+    reward: Reward,
+    task: Place,
+    *,
+    success: str | None = None,
+    demos: Place | None = None,
+    max_steps: int | None = None,
+    preset: PresetName = "fast",
+) -> CheckResult:
+    """Find a reward's faults, with no training and no model."""
+    _need_preset(preset)
+    spec = _task(task, success, max_steps, demos=demos)
+    name, source = _read(reward)
+    return CheckResult(wait_for(check_reward(spec, source, preset)), source, name)
+
+
+def train(
+    reward: Reward | None,
+    task: Place,
+    *,
+    success: str | None = None,
+    max_steps: int | None = None,
+    steps: int | None = None,
+    episodes: int | None = None,
+    preset: PresetName = "fast",
+    seed: int = 0,
+    progress: bool = True,
+) -> TrainResult:
+    """Train once on a reward (None: the task's own), and evaluate on the stock environment."""
+    from rewardlab.sessions.progress import Bars
+
+    _need_preset(preset)
+    seed, budget = _valid("seed", Seed, seed), _budget(steps, episodes)
+    spec = _task(task, success, max_steps)
+    source = None if reward is None else _read(reward)[1]
+    with Bars(shown=progress) as bars:
+        work = train_reward(spec, source, preset, budget, seed, partial(bars.add, spec.name))
+        return TrainResult.from_summary(wait_for(work))
+
+
+def run(
+    task: Place,
+    *,
+    model: str | None = None,
+    base_url: str | None = None,
+    strategy: str = "diagnostic",
+    preset: PresetName = "fast",
+    reward: Reward | None = None,
+    goal: str | None = None,
+    success: str | None = None,
+    context: Place | None = None,
+    demos: Place | None = None,
+    max_steps: int | None = None,
+    rounds: int | None = None,
+    probe_steps: int | None = None,
+    checker: Checker | None = None,
+    seed: int = 0,
+    progress: bool = True,
+) -> SessionResult:
+    """Design a reward in auto mode. A session that doesn't finish raises, and can be resumed."""
+    from rewardlab.sessions.launch import make_spec
+    from rewardlab.sessions.runner import run_headless
+    from rewardlab.sessions.store import create_session
+    from rewardlab.sessions.summary import session_summary
+
+    _need_preset(preset)
+    spec = make_spec(
+        _task(task, success, max_steps, context=context, demos=demos),
+        model=model,
+        base_url=base_url,
+        strategy=strategy,
+        preset=preset,
+        reward=None if reward is None else _read(reward)[1],
+        goal=goal,
+        rounds=rounds,
+        probe_steps=probe_steps,
+        checker=checker,
+        seed=seed,
+        auto=True,
+    )
+    session = create_session(spec)
+    run_headless(session, progress)
+    summary = session_summary(session, session.load(live=False))
+    if summary["status"] != "finished":
+        ending = f"failed: {summary['cause']}" if "cause" in summary else "was interrupted."
+        raise RewardlabError(
+            f"Session {session.id} {ending}\nGo on with: rewardlab resume {session.id}"
+        )
+    return SessionResult.from_summary(summary)
+
+
+def export(
+    session: SessionResult | str, out: Place, *, revision: int | None = None, force: bool = False
+) -> ExportResult:
+    """Write a session's reward as a standalone file, with an example and a report."""
+    from rewardlab.sessions.store import find_session
+
+    found = find_session(session if isinstance(session, str) else session.session)
+    from rewardlab.sessions.exporting.folder import export_session
+
+    return export_session(found, Path(out).expanduser(), revision, force)
+
+
+def _task(
+    task: Place, success: str | None, max_steps: int | None, **files: Place | None
+) -> TaskSpec:
+    if not isinstance(task, str | os.PathLike):
+        raise UsageError(
+            f"A task is an id, a TOML file or 'file.py:factory', not a {type(task).__name__}: "
+            "each worker builds the environment for itself."
+        )
+    paths = {name: Path(file).expanduser() for name, file in files.items() if file is not None}
+    return resolve_task(os.fspath(task), success=success, max_steps=max_steps, **paths)
+
+
+def _read(reward: Reward) -> tuple[str, str]:
+    """What to call it in findings, and its source."""
+    if isinstance(reward, str) and ("\n" in reward or DEFINITION.match(reward)):
+        return "reward", textwrap.dedent(reward)
+    if isinstance(reward, str | os.PathLike):
+        return os.fspath(reward), read_reward(Path(reward).expanduser())
+    return "reward", source_of_function(reward)
+
+
+def _budget(steps: int | None, episodes: int | None) -> Budget | None:
+    if steps is not None and episodes is not None:
+        raise UsageError("Give steps or episodes, not both.")
+    unit, amount = ("steps", steps) if episodes is None else ("episodes", episodes)
+    return None if amount is None else _valid(unit, Budget, {"amount": amount, "unit": unit})
+
+
+def _need_preset(preset: str) -> None:
+    if preset not in get_args(PresetName):
+        raise UsageError(f"No preset {preset!r}. There is: {', '.join(get_args(PresetName))}.")
+
+
+def _valid(name: str, kind: Any, value: Any) -> Any:
+    try:
+        return TypeAdapter(kind).validate_python(value)
+    except ValidationError as error:
+        raise UsageError(f"{name}: {error.errors()[0]['msg']}.") from None

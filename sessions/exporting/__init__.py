@@ -1,0 +1,1 @@
+"""What `rewardlab export` writes. Nothing here runs a session's code."""

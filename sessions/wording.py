@@ -1,0 +1,104 @@
+"""Phrases that progress, results and reports share."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rewardlab.engine.diagnosis.report import Finding
+from rewardlab.engine.events import DecisionMade
+from rewardlab.engine.outcomes import Revision, Training
+from rewardlab.engine.tasks.catalog import TASKS
+from rewardlab.sessions.state import Check, Run
+
+
+def designer(model: str) -> str:
+    return "rules (a program, not a language model)" if model == "rules" else model
+
+
+def amount(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def score(success_rate: float | None, task_return: float) -> str:
+    """What a task is judged by: success or, where it has no such signal, its own return."""
+    return (
+        f"return {amount(task_return)}" if success_rate is None else f"success {success_rate:.1%}"
+    )
+
+
+def revision_name(revision: Revision) -> str:
+    parents = "".join(f" from r{parent}" for parent in revision.parents)
+    return (
+        f"r{revision.id}{parents}, by {'a person' if revision.author == 'person' else 'designer'}"
+    )
+
+
+def decision_line(made: DecisionMade) -> str:
+    words = f' "{made.decision.text}"' if made.decision.action == "re-prompt" else ""
+    return f"decision ({made.by}): {made.decision.action}{words}"
+
+
+def run_name(run: Run) -> str:
+    kind = "full training" if run.purpose == "full" else run.purpose
+    return "unshaped control" if run.revision is None else f"r{run.revision} {kind}"
+
+
+def run_line(run: Run) -> str:
+    return f"{run_name(run)}: {run_outcome(run.result) if run.result else 'unfinished'}"
+
+
+def run_outcome(training: Training) -> str:
+    if training.failure or not training.last:
+        return f"failed: {training.failure}"
+    last = training.last
+    reached = score(last.success_rate, last.task_return)
+    parts = [f"{reached} after {last.steps:,} steps ({last.seconds:.1f} s)"]
+    if training.ended == "stopped":
+        parts.append("stopped early")
+    parts += [f"{each.name} fired" for each in training.triggers if each.state == "fired"]
+    return ", ".join(parts)
+
+
+def funnel(run: Run) -> str:
+    stages = run.last.funnel.items() if run.last else ()
+    return " ▸ ".join(f"{name} {share:.0%}" for name, share in stages)
+
+
+def training_rows(summary: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """From the fields of `training_summary`, and `task`."""
+    evaluation = f"mean return {amount(summary['mean_return'])}"
+    training = score(summary["train_success_rate"], summary["train_return"])
+    if (last := summary["success_rate"]) is not None:
+        ever = summary["any_step_success_rate"]
+        # Reaching a target doesn't end the episode, so there the two readings can part.
+        entry = TASKS.get(summary["task"])
+        matters = ever != last or (entry and entry.family == "reaching")
+        looser = f" (at any step {ever:.1%})" if ever is not None and matters else ""
+        evaluation = f"success {last:.1%}{looser}, {evaluation}"
+    spent = "{steps:,} steps, {episodes:,} episodes, {train_seconds:.1f} s".format_map(summary)
+    return [("Evaluation", evaluation), ("Training", f"{training}, {spent}")]
+
+
+def training_lines(summary: Mapping[str, Any]) -> str:
+    rows = [*training_rows(summary), ("Policy", summary["policy"])]
+    return "\n".join(f"{label:16}{text}" for label, text in rows)
+
+
+def outcome_lines(summary: Mapping[str, Any]) -> str:
+    """From the fields of `session_summary`."""
+    text = f"Session {summary['session']}: {summary['status']}"
+    if summary["status"] == "finished":
+        text += f"\nChosen reward   r{summary['chosen_revision']}\n{training_lines(summary)}"
+    return text
+
+
+def finding_line(finding: Finding, trained: bool) -> str:
+    when = " after training" if trained else ""
+    place = f", line {finding.lines[0]}" if finding.lines else ""
+    witness = f" ({finding.witness})" if finding.witness else ""
+    return f"{finding.severity}{when} [{finding.kind}]{place}: {finding.message}{witness}"
+
+
+def finding_lines(check: Check | None, trained: bool) -> Iterator[str]:
+    for index, finding in enumerate(check.report.findings if check else ()):
+        dismissed = " (dismissed)" if check and index in check.dismissed else ""
+        yield f"{finding_line(finding, trained)}{dismissed}"
