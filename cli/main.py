@@ -120,7 +120,7 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Find a reward's faults, with no training and no model. Exits with 1 if there is one."""
-    from rewardlab.cli.results import print_check
+    from rewardlab.cli.findings import print_check
     from rewardlab.sessions import api
 
     result = api.check(file, task, success=success, demos=demos, max_steps=max_steps, preset=preset)

@@ -9,12 +9,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from rewardlab.cli.printing import relay, say
 from rewardlab.engine.errors import UsageError
 from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.engine.text import plain
 from rewardlab.sessions import wording
-from rewardlab.sessions.findings import report_text
-from rewardlab.sessions.results import CheckResult, ExportResult, TrainResult
+from rewardlab.sessions.results import ExportResult, TrainResult
 from rewardlab.sessions.state import RevisionState, Run
 from rewardlab.sessions.store import Session
 from rewardlab.sessions.summary import session_summary
@@ -28,16 +28,8 @@ NEXT_STEP = {
 }
 
 
-def print_check(result: CheckResult, as_json: bool) -> None:
-    _relay(result.report.printed)
-    if as_json:
-        say(json.dumps(result.report.model_dump(mode="json")))
-    else:
-        Console(soft_wrap=True).print(report_text(result.report, result.name, result.source))
-
-
 def print_training(result: TrainResult, as_json: bool) -> None:
-    _relay(result.printed)
+    relay(result.printed)
     say(json.dumps(asdict(result)) if as_json else str(result))
 
 
@@ -128,11 +120,6 @@ def _run_lines(run: Run) -> list[str]:
     return [wording.run_line(run), *stages, *wording.finding_lines(run.check, trained=True)]
 
 
-def _relay(printed: str) -> None:
-    if printed:
-        say(f"The reward printed:\n{printed.rstrip()}", stderr=True)
-
-
 def _table(headings: list[str], rows: list[list[str]]) -> None:
     """The first column is never wrapped or cut, so that it can be copied."""
     table = Table(box=None, pad_edge=False)
@@ -141,7 +128,3 @@ def _table(headings: list[str], rows: list[list[str]]) -> None:
     for row in rows:
         table.add_row(*(Text(plain(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else 200).print(table)
-
-
-def say(text: str, stderr: bool = False) -> None:
-    print(plain(text), file=sys.stderr if stderr else sys.stdout)

@@ -4,7 +4,7 @@ import json
 from itertools import groupby
 from textwrap import fill
 
-from rewardlab.cli.results import say
+from rewardlab.cli.printing import say
 from rewardlab.engine.spec import PresetName
 from rewardlab.engine.tasks.catalog import TASKS, Entry
 from rewardlab.engine.tasks.spec import TaskSpec
@@ -36,7 +36,7 @@ def print_tasks(as_json: bool) -> None:
 
 def print_task(task: TaskSpec, preset: PresetName, goal: str | None, as_json: bool) -> None:
     from rewardlab.sessions.blocking import wait_for
-    from rewardlab.sessions.one_off import describe_task, first_prompt
+    from rewardlab.sessions.inspection import describe_task, first_prompt
 
     brief = wait_for(describe_task(task))
     prompt = first_prompt(task, brief, preset, goal)

@@ -17,7 +17,7 @@ from rewardlab.engine.spec import Budget, Checker, PresetName, Seed
 from rewardlab.engine.tasks.resolve import resolve_task
 from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.sessions.blocking import wait_for
-from rewardlab.sessions.one_off import check_reward, train_reward
+from rewardlab.sessions.inspection import check_reward
 from rewardlab.sessions.results import CheckResult, ExportResult, SessionResult, TrainResult
 
 Place = str | os.PathLike[str]
@@ -57,6 +57,7 @@ def train(
 ) -> TrainResult:
     """Train once on a reward (None: the task's own), and evaluate on the stock environment."""
     from rewardlab.sessions.progress import Bars
+    from rewardlab.sessions.single_run import train_reward
 
     _need_preset(preset)
     seed, budget = _valid("seed", Seed, seed), _budget(steps, episodes)
@@ -122,11 +123,10 @@ def export(
     session: SessionResult | str, out: Place, *, revision: int | None = None, force: bool = False
 ) -> ExportResult:
     """Write a session's reward as a standalone file, with an example and a report."""
+    from rewardlab.sessions.exporting.folder import export_session
     from rewardlab.sessions.store import find_session
 
     found = find_session(session if isinstance(session, str) else session.session)
-    from rewardlab.sessions.exporting.folder import export_session
-
     return export_session(found, Path(out).expanduser(), revision, force)
 
 

@@ -18,7 +18,7 @@ from rewardlab.engine.tasks.resolve import resolve_task
 from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.sessions.blocking import wait_for
 from rewardlab.sessions.inbox import StopSession
-from rewardlab.sessions.one_off import describe_task
+from rewardlab.sessions.inspection import describe_task
 from rewardlab.sessions.store import Session
 
 STOP_SECONDS = 15

@@ -1,6 +1,7 @@
 """Progress on stderr: a bar for each training run, and a line for each thing that happens."""
 
 import shlex
+import sys
 from collections.abc import Callable
 from typing import Self
 
@@ -19,13 +20,15 @@ from rewardlab.sessions.wording import designer, finding_line, run_line, run_nam
 
 class Bars:
     def __init__(self, shown: bool = True) -> None:
-        # In a notebook rich would ask for ipywidgets. Plain lines need nothing.
+        # A notebook gets plain lines. Left to itself, rich would ask for ipywidgets there, or
+        # take FORCE_COLOR as leave to move the cursor.
         console = Console(
             stderr=True,
             markup=False,
             highlight=False,
             emoji=False,
             force_jupyter=False,
+            force_terminal=None if sys.stderr.isatty() else False,
             quiet=not shown,
         )
         self._progress = Progress(

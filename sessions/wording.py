@@ -1,13 +1,17 @@
 """Phrases that progress, results and reports share."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rewardlab.engine.diagnosis.report import Finding
-from rewardlab.engine.events import DecisionMade
 from rewardlab.engine.outcomes import Revision, Training
 from rewardlab.engine.tasks.catalog import TASKS
-from rewardlab.sessions.state import Check, Run
+
+if TYPE_CHECKING:  # A check starts sooner without them.
+    from rewardlab.engine.events import DecisionMade
+    from rewardlab.sessions.state import Check, Run
 
 
 def designer(model: str) -> str:

@@ -1,21 +1,16 @@
-"""Work that needs no designer and no session: one trial of a task, one check, one training run."""
+"""One training run with no designer and no session."""
 
 from collections.abc import Callable
 from typing import Any
 
-from rewardlab.engine.designers.interface import RewardRequest
-from rewardlab.engine.diagnosis.report import Report
 from rewardlab.engine.errors import RewardlabError
 from rewardlab.engine.files import home
-from rewardlab.engine.inspector import open_inspector
 from rewardlab.engine.outcomes import Failure, Point
 from rewardlab.engine.presets import method_for
 from rewardlab.engine.spec import Budget, PresetName
-from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.engine.training.order import TrainingOrder
 from rewardlab.engine.workshop import open_workshop
-from rewardlab.prompts.render import render
 from rewardlab.sessions.store import new_id
 from rewardlab.sessions.summary import training_summary
 
@@ -24,23 +19,6 @@ class RewardError(RewardlabError):
     def __init__(self, failure: Failure, printed: str) -> None:
         output = f"\nIt printed:\n{printed}" if printed else ""
         super().__init__(f"The reward failed: {failure}{output}")
-
-
-async def describe_task(task: TaskSpec) -> TaskBrief:
-    async with open_inspector(simulator=False) as inspector:
-        return await inspector.describe(task)
-
-
-def first_prompt(task: TaskSpec, brief: TaskBrief, preset: PresetName, goal: str | None) -> str:
-    """What a session would open with."""
-    feedback = method_for(preset, task, brief.family).feedback
-    return render("reward", **dict(RewardRequest(task=brief, feedback=feedback, goal=goal)))
-
-
-async def check_reward(task: TaskSpec, source: str, preset: PresetName) -> Report:
-    async with open_inspector(simulator=False) as inspector:
-        method = method_for(preset, task, await inspector.family(task))
-        return await inspector.check(task, source, method.learner.gamma)
 
 
 async def train_reward(

@@ -1,0 +1,28 @@
+"""A look at a task or a reward, with no training and no session."""
+
+from rewardlab.engine.designers.interface import RewardRequest
+from rewardlab.engine.diagnosis.report import Report
+from rewardlab.engine.inspector import open_inspector
+from rewardlab.engine.presets import method_for
+from rewardlab.engine.spec import PresetName
+from rewardlab.engine.tasks.brief import TaskBrief
+from rewardlab.engine.tasks.spec import TaskSpec
+
+
+async def describe_task(task: TaskSpec) -> TaskBrief:
+    async with open_inspector(simulator=False) as inspector:
+        return await inspector.describe(task)
+
+
+def first_prompt(task: TaskSpec, brief: TaskBrief, preset: PresetName, goal: str | None) -> str:
+    """What a session would open with."""
+    from rewardlab.prompts.render import render  # A check starts sooner without jinja.
+
+    feedback = method_for(preset, task, brief.family).feedback
+    return render("reward", **dict(RewardRequest(task=brief, feedback=feedback, goal=goal)))
+
+
+async def check_reward(task: TaskSpec, source: str, preset: PresetName) -> Report:
+    async with open_inspector(simulator=False) as inspector:
+        method = method_for(preset, task, await inspector.family(task))
+        return await inspector.check(task, source, method.learner.gamma)
