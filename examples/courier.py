@@ -4,7 +4,7 @@ import gymnasium
 import numpy as np
 
 YARD = 10.0
-REACH = 0.6
+REACH = 0.4
 CORNERS = np.array([[1.0, 1.0], [1.0, 9.0], [9.0, 1.0], [9.0, 9.0]])
 
 
@@ -13,10 +13,9 @@ class Courier(gymnasium.Env):
 
     action_space = gymnasium.spaces.Box(-1, 1, (2,))  # Thrust along x and y.
     observation_space = gymnasium.spaces.Dict(
-        position=gymnasium.spaces.Box(0, YARD, (2,), float),
         velocity=gymnasium.spaces.Box(-1, 1, (2,), float),
-        parcel=gymnasium.spaces.Box(0, YARD, (2,), float),
-        address=gymnasium.spaces.Box(0, YARD, (2,), float),
+        parcel=gymnasium.spaces.Box(-YARD, YARD, (2,), float),  # Both as seen from the cart.
+        address=gymnasium.spaces.Box(-YARD, YARD, (2,), float),
         loaded=gymnasium.spaces.Discrete(2),
     )
 
@@ -39,10 +38,12 @@ class Courier(gymnasium.Env):
         return self._observe(), float(delivered), delivered, False, info
 
     def _observe(self):
-        places = {
-            name: getattr(self, name) for name in ("position", "velocity", "parcel", "address")
+        return {
+            "velocity": self.velocity,
+            "parcel": np.zeros(2) if self.loaded else self.parcel - self.position,
+            "address": self.address - self.position,
+            "loaded": int(self.loaded),
         }
-        return {**places, "loaded": int(self.loaded)}
 
 
 def make():

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import torch
 
 from rewardlab.engine import load_policy
 from rewardlab.engine.presets import method_for
@@ -24,6 +25,7 @@ def in_own_folder(tmp_path, monkeypatch):
 
 
 def trained(task, steps, source=None, preset="fast"):
+    torch.set_num_threads(1)
     brief = task.describe()
     learner = method_for(preset, task.spec, brief.family).learner
     trainer, curve = Trainer(task, brief, learner, seed=0), []
