@@ -4,6 +4,7 @@ import ast
 import builtins
 import inspect
 import math
+import re
 import sys
 import textwrap
 from types import FunctionType, ModuleType
@@ -31,19 +32,19 @@ class _File:
         self._values: dict[str, Any] = {}
 
     def define(self, name: str, value: Any) -> None:
-        """Copy a function in, after all that it names."""
+        """Copy a function in under `name`, after all that it names."""
+        if not self._is_new(name, value):
+            return
         function = inspect.unwrap(value)
         source, node = _read(name, function)
-        if self._is_new(node.name, value):
-            known = function.__globals__ | _enclosed(function) | _defaults(function, node)
-            for used in sorted(global_names(source)[0] - {node.name}):
-                if used in known:
-                    self._carry(used, known[used])
-                elif not hasattr(builtins, used) and used not in ("math", "np"):
-                    raise UsageError(f"{node.name} uses {used}, which isn't defined. {_REMEDY}")
-            self.definitions.append(source)
-        if name != node.name and self._is_new(name, value):
-            self.definitions.append(f"{name} = {node.name}\n")
+        source = re.sub(rf"^def\s+{node.name}\b", f"def {name}", source, count=1, flags=re.M)
+        known = function.__globals__ | _enclosed(function) | _defaults(function, node)
+        for used in sorted(global_names(source)[0]):
+            if used in known:
+                self._carry(used, known[used])
+            elif not hasattr(builtins, used) and used not in ("math", "np"):
+                raise UsageError(f"{node.name} uses {used}, which isn't defined. {_REMEDY}")
+        self.definitions.append(source)
 
     def _carry(self, name: str, value: Any) -> None:
         if line := _import_line(name, value):

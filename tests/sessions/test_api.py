@@ -82,12 +82,13 @@ from rewardlab.sessions import check, export
 assert "matplotlib" not in sys.modules
 BONUS = 0.2
 def mine(obs, action, reward, terminated, truncated, info, state):
-    return reward + BONUS, state
+    reward += BONUS
+    return reward, state
 result = check(mine, "lavagap")
 print(result.source.splitlines()[result.faults[0].lines[0] - 1], result, sep="\\n")
 """)
     done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
-    assert done.stdout.startswith("    return reward + BONUS, state\nreward:5: fault"), done.stderr
+    assert done.stdout.startswith("    reward += BONUS\nreward:5: fault"), done.stderr
 
 
 async def test_a_notebook_trains_and_loads_the_policy(capsys):
