@@ -29,7 +29,7 @@ def example_file(spec: SessionSpec, brief: TaskBrief) -> str:
         max_steps=spec.task.max_steps,
         folder=spec.task.folder and repr(spec.task.folder),
         variables=spec.task.variables and repr(list(spec.task.variables)),
-        gamma=spec.method.learner.gamma,
+        learner=spec.method.learner,
         grid=brief.family == "MiniGrid",
         has_success=brief.has_success,
         making=Inlined([make_environment]),
