@@ -69,7 +69,9 @@ def standing_faults(revision: RevisionState) -> list[Listed]:
     return [entry for entry in findings_of(revision) if entry.is_standing_fault]
 
 
-def blame(revision: RevisionState, selected: Listed | None) -> Blame | None:
+def blame(
+    revision: RevisionState, selected: Listed | None, *, solvable: bool = True
+) -> Blame | None:
     searched, trained = revision.check, trained_check(revision)
     if not (check := trained or searched):
         return None
@@ -77,5 +79,6 @@ def blame(revision: RevisionState, selected: Listed | None) -> Blame | None:
     never_ran = frozenset(check.report.never_ran).intersection((searched or check).report.never_ran)
     if selected and (witness := selected.finding.witness) and witness.pay:
         return Blame("in the witness", witness.pay, never_ran)
-    subject = "the trained policy's mean" if trained else "the solutions' mean"
+    searched_for = "the solutions' mean" if solvable else "the good episodes' mean"
+    subject = "the trained policy's mean" if trained else searched_for
     return Blame(subject, check.report.pay, never_ran)

@@ -28,7 +28,7 @@ async def test_every_pane_keeps_step_with_the_witness(faulty, size):
         await user.sees("[● farmable]", "repeated: 9.8", "Level 7", "Ky key", "step  0 of 40")
         await user.press("n")
         await user.sees(
-            "step  3", "Step · pick up", "shaped +0.5", "total 0.5", "3    +0.5 ▶", "2         ▌"
+            "step  3", "Step · pick up", "shaped +0.5", "total 0.5", "3     +0.5 ▶", "2          ▌"
         )
         await user.sees("• pickups 1", "• event_text 'picked up")
         await user.press("right")

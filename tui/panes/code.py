@@ -12,6 +12,7 @@ from rewardlab.tui.drawing.source import Line, compared, listing, numbered
 from rewardlab.tui.drawing.text import BLANK, dotted, paid, styled, wrapped
 from rewardlab.tui.findings import Blame, FindingId, blame
 from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.score import has_success
 from rewardlab.tui.theme import BAD, FAINT, GOOD, MUTED, WARN
 from rewardlab.tui.view import View
 
@@ -54,7 +55,7 @@ class Code(Pane[View], can_focus=True):
             return styled(name), dotted("being written" if view.writing else "")
         if self.mode == "reply":
             return styled(f"{name} · reply"), dotted("t shows the code")
-        blamed = blame(view.revision, view.finding)
+        blamed = blame(view.revision, view.finding, solvable=has_success(view.state))
         gutter = f"paid: {blamed.measured_on}" if blamed and _figures(blamed) else ""
         if self.mode == "diff" and view.previous:
             changes = [line.change for line in self._lines(view.revision)]

@@ -27,7 +27,7 @@ from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.theme import BAD, CURRENT, FAINT, MUTED, WARN
 
 ROOMY_HEIGHT = 16
-PAY_WIDTH = 7
+PAY_WIDTH = 8
 """Fixed, so that the code stays put from step to step."""
 TWO_COLUMNS = 36
 """Below this width, `state` and `info` are stacked."""

@@ -67,7 +67,8 @@ class Pane(ScrollView, Generic[Shown], can_focus=False):
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
         width, style = self.size.width, self.visual_style
-        if y >= len(self.rows) or not self.rows[y]:
+        # A pane that was just hidden may be painted once more, with no width.
+        if not width or y >= len(self.rows) or not self.rows[y]:
             return Strip.blank(width, style.rich_style)
         row = self.rows[y].truncate(width)
         return Visual.to_strips(self, row, width, 1, style, pad=True)[0].simplify()

@@ -73,15 +73,12 @@ class Signals(Pane[Moment]):
         shown = [*zip(tape.rewards, (CURRENT, MUTED), strict=True)]
         shown += [(c, _ink(c)) for c in tape.signals[self._first :][: self._page_size]]
         longest = max(len(_abridged(channel.name)) for channel in (*tape.rewards, *tape.signals))
-        if tall > 2:
-            margin = min(max(longest + 1, 3 * VALUE_WIDTH + 1), width // 3)
-        else:
-            margin = min(longest + 1, width // 3) + VALUE_WIDTH + 1
+        margin = min(longest + 1, width // 3) + VALUE_WIDTH + 1
         rows = []
         for channel, ink in shown:
             labels = self._labels(channel, ink, margin, max(tall, 1))
             plot = self._plot(tape, channel, ink, max(1, width - margin - 1), len(labels))
-            rows += [label + " " + row for label, row in zip(labels, plot, strict=True)]
+            rows += [label + row for label, row in zip(labels, plot, strict=True)]
         return rows
 
     @property
@@ -104,14 +101,19 @@ class Signals(Pane[Moment]):
     def _labels(self, channel: Channel, ink: str, width: int, height: int) -> list[Content]:
         now = channel.values[self.view.at - 1] if self.view.at else None
         value = styled("–", FAINT) if now is None else styled(precise(now), "bold")
-        room = width - 1 - (0 if height > 2 else VALUE_WIDTH + 1)
-        name = styled(f"{'▪' if channel.read else ' '}{_fitted(channel.name, room)}", ink)
-        low, high = map(short, channel.limits)
-        extent = styled("" if channel.constant else f" {low} to {high}", MUTED)
-        if height <= 2:
-            return [spread(name, value, width), spread(extent, BLANK, width)][:height]
-        rows = [spread(name, BLANK, width), spread(" " + value, extent, width)]
-        return rows + [Content(" " * width)] * (height - 2)
+        name = _fitted(channel.name, width - VALUE_WIDTH - 2)
+        title = styled(f"{'▪' if channel.read else ' '}{name}", ink)
+        if height == 1:
+            return [spread(title, value, width) + " "]
+        # With room, the value goes under the name, and the limits label an axis.
+        low, high = (styled(short(limit), MUTED) for limit in channel.limits)
+        left = [title, " " + value, *[BLANK] * (height - 2)]
+        right = [BLANK if channel.constant else high, *[BLANK] * (height - 2), low]
+        axis = ["╷", *"│" * (height - 2), "╵"]
+        return [
+            spread(label, limit, width) + styled(line, FAINT)
+            for label, limit, line in zip(left, right, axis, strict=True)
+        ]
 
     def _plot(
         self, tape: Tape, channel: Channel, ink: str, width: int, height: int
