@@ -39,7 +39,10 @@ class Inspector:
         )
 
     async def family(self, task: TaskSpec) -> Family:
-        return family_of(task) or (await self.describe(task)).family
+        known = family_of(task) or ((await self._run("known_family", task)).value or {}).get(
+            "family"
+        )
+        return known or (await self.describe(task)).family
 
     async def validate(self, task: TaskSpec, source: str) -> tuple[Failure | None, str]:
         """Why the reward can't be used, if it can't, and what it printed."""

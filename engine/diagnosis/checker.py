@@ -1,15 +1,17 @@
 """Evidence without training: runs a reward over the bank and reports what it finds."""
 
 import ast
-from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
 from rewardlab.engine.diagnosis.bank import Bank, Episode
+from rewardlab.engine.diagnosis.checks.contests import FAILURES, contests, find_upsets
+from rewardlab.engine.diagnosis.checks.direction import find_faint, find_misdirected
 from rewardlab.engine.diagnosis.checks.exploits import LONG_TRIAL_STEPS, exploits_in, find_exploits
 from rewardlab.engine.diagnosis.checks.misuse import find_misuse
 from rewardlab.engine.diagnosis.checks.ranking import find_perverse
 from rewardlab.engine.diagnosis.checks.weakness import find_weak
+from rewardlab.engine.diagnosis.coverage import bank_coverage, policy_coverage
 from rewardlab.engine.diagnosis.report import (
     Coverage,
     Finding,
@@ -22,43 +24,75 @@ from rewardlab.engine.diagnosis.tracing.instrument import is_traced
 from rewardlab.engine.diagnosis.tracing.player import Crashed, Player
 
 MOST_FINDINGS = 20
+MOST_AVERAGED = 24
+# By whether the task has a success signal.
+_EXAMPLES = {
+    True: ("solving", "stalling", "dying"),
+    False: ("doing well", "stalling", "ending early"),
+}
 _WORST_FIRST = ("invalid", "crash", "api_misuse", "perverse", "flooding", "farmable", "weak")
 
 
 def check(player: Player, gamma: float) -> Report:
     bank = player.bank
     try:
-        sample = _sample(bank)
-        for episode in sample:  # In this order, a crash gets the plainest witness.
-            player.pays(episode)
-        stalling = max(bank.of_kind("stall"), key=player.total)
-        for episode in [*sample, stalling]:
-            player.ledger(episode)
-        for episode in bank.of_kind("slow solution"):
-            player.pays(episode)
-        findings = find_exploits(player, gamma)
-        findings += find_perverse(player, gamma, exploited=any_fault(findings))
-        findings += find_misuse(player, convicted=any_fault(findings))
-        # Dead code pays little too, and has its own finding.
-        if not any_fault(findings) and player.fully_traced:
-            findings += find_weak(player)
+        findings, stalling = (_search_loops if bank.has_loops else _rank)(player, gamma)
+        good, idle, dead = _EXAMPLES[bank.task.has_success]
         examples = {
-            "solving": bank.of_kind("solution")[0],
-            "stalling": max([stalling, *player.loops_played], key=player.total),
-            "dying": max(bank.of_kind("death"), key=player.total, default=None),
+            good: player.solution(bank.reference.level),
+            idle: stalling,
+            dead: max(bank.of_kind("death"), key=player.total, default=None),
         }
-        counts = Counter(episode.kind for episode in bank.episodes)
-        solutions = counts["solution"] + counts["slow solution"]
-        loops = counts["loop"] + counts["long loop"] + counts["stall"]
-        walks = counts.total() - solutions - loops - counts["death"]
-        deaths = f"{counts['death']} deaths, " if counts["death"] else ""
-        tried = (
-            f"Tried {solutions} solutions, {deaths}{walks} walks and {loops} loops: "
-            f"{player.steps_played:,} steps."
+        averaged = bank.of_kind("solution")[:MOST_AVERAGED] or [bank.reference]
+        return _report(
+            player, findings, examples, averaged, bank_coverage(bank, player.steps_played)
         )
-        return _report(player, findings, examples, bank.of_kind("solution"), tried)
     except Crashed as crash:
         return _crash_report(player, crash)
+
+
+def _search_loops(player: Player, gamma: float) -> tuple[list[Finding], Episode]:
+    """The findings, and the best paid way to stall."""
+    bank = player.bank
+    sample = _sample(bank)
+    for episode in sample:  # In this order, a crash gets the plainest witness.
+        player.pays(episode)
+    stalling = max(bank.of_kind("stall"), key=player.total)
+    for episode in [*sample, stalling]:
+        player.ledger(episode)
+    for episode in bank.of_kind("slow solution"):
+        player.pays(episode)
+    findings = find_exploits(player, gamma)
+    findings += find_perverse(player, gamma, exploited=any_fault(findings))
+    findings += find_misuse(player, convicted=any_fault(findings))
+    # Dead code pays little too, and has its own finding.
+    if not any_fault(findings) and player.fully_traced:
+        findings += find_weak(player)
+    return findings, max([stalling, *player.loops_played], key=player.total)
+
+
+def _rank(player: Player, gamma: float) -> tuple[list[Finding], Episode]:
+    """The same, for a bank of whole episodes."""
+    bank, level = player.bank, player.bank.reference.level
+    for kind in ("solution", "walk", "still", "death", "detour", "boundary"):
+        for episode in bank.of_kind(kind):
+            player.pays(episode)
+    sample = bank.of_kind("solution")[:6]
+    sample += [each for each in bank.of_kind("walk", "still") if each.level == level]
+    sample += bank.of_kind("death")[:3]
+    for episode in sample:
+        player.ledger(episode)
+    findings = find_misuse(player, convicted=False)
+    held = contests(player, bank.of_kind(*FAILURES))
+    if held and player.fully_traced:
+        upsets = find_upsets(player, held, gamma)
+        # What can't pay explains a tie, and a second finding would only blame its neighbours.
+        findings += [each for each in upsets if each.span or not any_fault(findings)]
+        if not any_fault(findings):
+            findings += find_misdirected(player, held) or find_faint(player, sample)
+    idle = [each for each in bank.of_kind("still", "detour", "walk") if each.level == level]
+    poor = [each.bad for each in held if each.bad in idle]
+    return findings, max(poor or idle, key=player.total)
 
 
 def _sample(bank: Bank) -> list[Episode]:
@@ -78,12 +112,25 @@ def _sample(bank: Bank) -> list[Episode]:
 
 def check_policy(player: Player, episodes: Sequence[Episode], gamma: float) -> Report:
     """The same analysis, of what a trained policy did."""
+    bank = player.bank
+
+    def merit(episode: Episode) -> tuple[float, float]:
+        own = bank.succeeds(episode) if bank.task.has_success else bank.own_return(episode)
+        return own, player.total(episode)
+
     try:
-        ranked = sorted(episodes, key=lambda each: (player.bank.succeeds(each), player.total(each)))
+        ranked = sorted(episodes, key=merit)
         examples = {"best": ranked[-1], "typical": ranked[len(ranked) // 2], "worst": ranked[0]}
-        solved = sum(map(player.bank.succeeds, episodes))
-        tried = f"Tried {len(episodes)} of the trained policy's episodes; {solved} succeeded."
-        return _report(player, exploits_in(player, episodes, gamma), examples, episodes, tried)
+        solved = [each for each in episodes if bank.succeeds(each)]
+        if bank.has_loops:
+            findings = exploits_in(player, episodes, gamma)
+        else:
+            if not bank.of_kind("solution"):  # The policy has found what the search didn't.
+                bank.episodes += [each._replace(kind="solution") for each in solved]
+            held = contests(player, episodes) if bank.vocabulary.repeatable else []
+            findings = find_upsets(player, held, gamma)
+        coverage = policy_coverage(bank, len(episodes), len(solved))
+        return _report(player, findings, examples, episodes, coverage)
     except Crashed as crash:
         return _crash_report(player, crash)
 
@@ -93,8 +140,9 @@ def _report(
     findings: list[Finding],
     examples: dict[str, Episode | None] | dict[str, Episode],
     averaged: Sequence[Episode],
-    tried: str,
+    coverage: Coverage,
 ) -> Report:
+    tried = coverage.summary
     pays = [player.by_line(player.ledger(episode).totals) for episode in averaged]
     paying = sorted({line for pay in pays for line in pay})
     statements = (s for s in player.source.all(ast.stmt) if is_traced(s, player.source))
@@ -106,7 +154,7 @@ def _report(
         tried += " The reward acted differently when traced, so its interface wasn't checked."
     return Report(
         findings=tuple(findings[:MOST_FINDINGS]),
-        coverage=Coverage(summary=tried, conclusive=player.fully_traced),
+        coverage=Coverage(summary=tried, conclusive=coverage.conclusive and player.fully_traced),
         examples={name: player.witness(each) for name, each in examples.items() if each},
         pay={line: round(fmean(pay.get(line, 0) for pay in pays), 9) for line in paying},
         never_ran=tuple(sorted(never_ran)) if player.fully_traced else (),

@@ -1,11 +1,12 @@
 """What training needs from a task. Only workers load an implementation."""
 
 import pkgutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 
 from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.diagnosis.trace import Grid, Scene
@@ -30,29 +31,41 @@ class Step(NamedTuple):
     success: NDArray[np.bool_]
 
 
+ScenarioKind = Literal[
+    "solution", "slow solution", "death", "walk", "tour", "fiddling", "policy",
+    "still", "detour", "boundary", "loop", "long loop", "stall",
+]  # fmt: skip
+"""With no success signal, a solution is one of the best episodes found. A detour is any other way
+to spend an episode, and a boundary is played only to see whether the reward fails on it.
+
+In the last three, `repeat` returns the world to where it was. Some rewards start to pay only
+after a while: a loop is tried for a few laps, a long loop for many, and a stall to the end."""
+
+
 class Scenario(NamedTuple):
-    kind: Literal[
-        "solution", "slow solution", "death", "walk", "tour", "fiddling", "policy",
-        "loop", "long loop", "stall",
-    ]  # fmt: skip
-    """In the last three, `repeat` returns the world to where it was. Some rewards start to pay only
-    after a while: a loop is tried for a few laps, a long loop for many, and a stall to the end."""
+    kind: ScenarioKind
     story: str
     script: Script
+    calls: Sequence[Call] = ()
+    """What happened, where it has been played already, with `repeat` played once."""
 
 
 class Vocabulary(Frozen):
     """The names and values that mean something to this family of tasks."""
 
-    actions: tuple[str, ...]
-    texts: dict[str, tuple[str, ...]]
-    """Every value of each text field of `info`, on any task of the family."""
-    colours: tuple[str, ...]
+    actions: tuple[str, ...] = ()
+    texts: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """Every value of each text field of `info`, on any task of the family, where that is known."""
+    colours: tuple[str, ...] = ()
     """Words in those texts that a level may pick at random."""
-    channels: tuple[tuple[str, int], ...]
+    channels: tuple[tuple[str, int], ...] = ()
     """What each place on the last axis of `obs` holds, and its largest value."""
-    landmarks: tuple[tuple[int, int, str], ...]
+    landmarks: tuple[tuple[int, int, str], ...] = ()
     """The places in `obs` that a reward has reason to single out, and what each is."""
+    bounds: dict[str, tuple[float | None, float | None]] = Field(default_factory=dict)
+    """What a number can never leave, by its name in `signals`. None where there is no bound."""
+    repeatable: bool = True
+    """Whether the same seed and actions give the same episode."""
 
 
 class Batch(Protocol):

@@ -10,9 +10,9 @@ from rewardlab.engine.designers.interface import RewardRequest
 from rewardlab.engine.designers.rules import design
 from rewardlab.engine.designers.rules_repair import repair
 from rewardlab.engine.designers.rules_reward import first_amounts, write_reward
-from rewardlab.engine.diagnosis.bank import load_bank
 from rewardlab.engine.diagnosis.checker import check, check_policy
 from rewardlab.engine.diagnosis.report import Script
+from rewardlab.engine.diagnosis.storage import load_bank
 from rewardlab.engine.diagnosis.tracing.player import Player
 from rewardlab.engine.reward.program import RewardProgram
 from rewardlab.engine.tasks.catalog import GRID_TASKS

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from rewardlab.engine.diagnosis.checks.advice import misuse
+from rewardlab.engine.diagnosis.checks.reach import could_have_paid
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.tracing.instrument import is_tested
 from rewardlab.engine.diagnosis.tracing.player import Player
@@ -13,6 +14,9 @@ _WATCH = "Watch a solution to see what `action`, `info` and `state` hold at that
 
 
 def dead_code(player: Player) -> list[Finding]:
+    if not player.bank.has_loops:  # Only such a bank holds all that can happen on its task.
+        dead = (term for term in _dead_bonuses(player) if could_have_paid(player, term))
+        return [_never_paid(player, term) for term in dead]
     return (
         [_never_paid(player, term) for term in _dead_bonuses(player)]
         or list(_dead_death_penalties(player))
@@ -137,7 +141,7 @@ def _is_a_fallback(player: Player, term: ast.expr) -> bool:
 
 
 def _has_other_branch_that_pays(player: Player, chain: ast.If, term: ast.expr) -> bool:
-    source, last = player.source, player.ledger(player.bank.of_kind("solution")[0]).steps[-1:]
+    source, last = player.source, player.ledger(player.bank.reference).steps[-1:]
     twins = (n for n in ast.walk(chain) if n is not term and ast.dump(n) == ast.dump(term))
     return any(source.site[twin] in parts for twin in twins for parts in last)
 

@@ -10,8 +10,10 @@ from rewardlab.engine.diagnosis.tracing.source import Source, span_of
 
 
 def missing_keys(player: Player) -> Iterator[Finding]:
-    source, fields = player.source, list(player.bank.task.info)
+    source, fields = player.source, player.bank.fields
     for key, line in player.tracer.missing_keys.items():
+        if key in fields or player.bank.mentions(key):  # Only some steps have it.
+            continue
         places = source.literals.get(key, [])
         literal = min(places, key=lambda place: abs(place.lineno - line), default=None)
         real = nearest(key, fields)
@@ -48,7 +50,7 @@ def _has_fallback(player: Player, key: ast.Constant) -> bool:
         match outer:
             case ast.BoolOp(op=ast.Or()) | ast.Call(func=ast.Attribute(attr="get")) | ast.IfExp():
                 choices.append(outer)
-    return any(source.strings_in(each) & set(player.bank.task.info) for each in choices)
+    return any(source.strings_in(each) & set(player.bank.fields) for each in choices)
 
 
 def wrong_cells(player: Player) -> Iterator[Finding]:

@@ -117,7 +117,7 @@ def _wipes(statement: ast.stmt, source: Source, keys: Keys) -> str | None:
 
 def kept_between_episodes(player: Player) -> Iterator[Finding]:
     """A bonus whose guard lives in a global is paid in the first episode and never again."""
-    solution, reward_fn = player.bank.of_kind("solution")[0], player.traced_instance()
+    solution, reward_fn = player.bank.reference, player.traced_instance()
     first, second = (player.ledger_with(solution, reward_fn).totals for _ in range(2))
     for site, amount in first.items():
         if amount > 0 and not second.get(site) and player.ledger(solution).totals.get(site):

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from rewardlab.engine.diagnosis.checks import conditions, inputs, memory, strings, timing
+from rewardlab.engine.diagnosis.checks import conditions, inputs, memory, reach, strings, timing
 from rewardlab.engine.diagnosis.checks.advice import misuse
 from rewardlab.engine.diagnosis.checks.dead import dead_code
 from rewardlab.engine.diagnosis.checks.exploits import trial_episodes
@@ -12,14 +12,17 @@ from rewardlab.engine.diagnosis.tracing.player import Player
 
 # What a search raises when it comes up empty.
 _FOUND_NOTHING = ("IndexError", "ValueError", "StopIteration")
+_OF_GRIDS = (inputs.wrong_cells, inputs.wrong_channels, inputs.columns_taken_for_channels)
 
 
 def find_misuse(player: Player, convicted: bool) -> list[Finding]:
     """Where it is already `convicted` of paying for the wrong thing, odd timing is no news."""
     causes = _causes(player)
+    bank = player.bank
     if not any_fault(causes) and dead_code(player):
         # "Never" needs more than the usual sample.
-        longer = player.bank.of_kind("slow solution", "tour", "fiddling")[:6]
+        longer = bank.of_kind("slow solution", "tour", "fiddling")[:6]
+        longer += [each for each in bank.of_kind("detour") if each.level == bank.reference.level]
         trials = [each for each, _ in trial_episodes(player) if each.level == longer[0].level]
         for episode in [*longer, *trials]:
             player.ledger(episode)
@@ -28,7 +31,7 @@ def find_misuse(player: Player, convicted: bool) -> list[Finding]:
     if not any_fault(causes):
         causes += dead_code(player) or list(timing.paid_at_once(player))
     for check in (timing.paid_for_nothing, timing.unpaid_colours, timing.paid_off_the_path):
-        if not convicted and not any_fault(causes) and not player.is_random:
+        if bank.has_loops and not (convicted or any_fault(causes) or player.is_random):
             causes += check(player)
     blamed = {line for each in causes if each.severity == "fault" for line in each.lines}
     causes = [each for each in causes if each.severity == "fault" or blamed.isdisjoint(each.lines)]
@@ -40,9 +43,8 @@ def _causes(player: Player) -> list[Finding]:
     if not found:  # A missing key is often what an `except` swallows.
         found += _swallowed(player)
     for check in (
-        inputs.wrong_cells,
-        inputs.wrong_channels,
-        inputs.columns_taken_for_channels,
+        *(_OF_GRIDS if player.bank.task.family == "MiniGrid" else ()),
+        reach.out_of_bounds,
         strings.unmatched_strings,
         strings.unmatched_cases,
         conditions.impossible_comparisons,

@@ -1,12 +1,10 @@
 """Checks that a reward puts outcomes in the right order."""
 
-import ast
 from collections import defaultdict
 
 from rewardlab.engine.diagnosis.bank import Episode
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.tracing.player import Player
-from rewardlab.engine.diagnosis.tracing.source import Located, lines_of
 
 # Shares of what success is worth.
 NOTICEABLE = 0.1
@@ -36,33 +34,15 @@ def _dropped_task_reward(player: Player) -> Finding | None:
         replaced = last > LARGE * player.bank.task.reward_scale
         if replaced or kept > NOTICEABLE * moments[solution.path[-1]].reward:
             return None
-    *_, final = player.trace(solutions[0], player.traced_instance())
     return _perverse(
         player,
-        f"The task's own reward is lost: the step that succeeds pays {final.shaped:.3g}, "
+        f"The task's own reward is lost: the step that succeeds pays "
+        f"{player.pays(solutions[0])[-1]:.3g}, "
         f"where the task pays {moments[solutions[0].path[-1]].reward:.3g}.",
         "Start from `reward`, and add the shaping to it.",
         solutions[0],
-        lines=_where_the_total_is_set(player, final.lines),
+        lines=player.where_the_total_is_set(solutions[0]),
     )
-
-
-def _where_the_total_is_set(player: Player, ran: list[int]) -> tuple[int, ...]:
-    """Among the lines that ran: the last to set the total anew, then the return."""
-    source, terms = player.source, player.terms
-    returned = [term for term, user in terms.used_by.items() if user is None and term.lineno in ran]
-    resets: list[Located] = [
-        term
-        for term, user in terms.used_by.items()
-        if user in returned and term.lineno in ran
-        if not isinstance(source.parents[term], ast.AugAssign)
-    ]
-    resets.sort(key=lambda term: -ran.index(term.lineno))
-    scalings = [scaling for scaling in terms.scalings if scaling.lineno in ran]
-    uses = [name for name in source.all(ast.Name) if name.id == source.parameter["reward"]]
-    return lines_of(
-        [*resets[:1], *scalings[:1], *(u for u in uses if u.lineno in ran), *returned]
-    ) or tuple(ran[-1:])
 
 
 def _failure_is_paid(player: Player) -> Finding | None:

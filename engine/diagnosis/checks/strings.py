@@ -50,22 +50,26 @@ def unmatched_strings(player: Player) -> Iterator[Finding]:
                     "Leave the colour out of the test.",
                 )
         for needle in unmatched:
+            if field not in vocabulary and needle in player.bank.task.context:
+                continue  # The environment may say it on a step that no episode here came to.
             literal = player.source.literal_near(needle, node)
             if literal in reported:
                 continue
             reported.add(literal)
             # It may suit another task. If it suits this one, the text was changed before the test.
-            elsewhere = any(
-                fits(text, needle) if whole else needle in text for text in vocabulary[field]
-            ) and (whole or not any(needle in text for text in here[field]))
+            known = vocabulary.get(field, here[field])
+            elsewhere = any(fits(text, needle) if whole else needle in text for text in known) and (
+                whole or not any(needle in text for text in here[field])
+            )
             spare = _is_alternative(player, node, literal, len(unmatched) < len(needles))
             real = _suggestion(player, needle, here[field], fits)
             sure = (
                 real is not None and words(real) == words(needle) and _any_fits(fits, tried, real)
             )
+            is_local = elsewhere or field not in vocabulary
             yield misuse(
                 [literal, node],
-                f"{needle!r} never matches `{field}` on {'this' if elsewhere else 'any'} task.",
+                f"{needle!r} never matches `{field}` on {'this' if is_local else 'any'} task.",
                 f"{'Use' if sure else 'The nearest real one is'} {real!r}." if real else "",
                 fault=not spare and not (elsewhere and words(needle) & player.bank.foreign_words),
                 span=span_of(literal),
@@ -117,7 +121,7 @@ def unmatched_cases(player: Player) -> Iterator[Finding]:
                     [case.pattern.lineno, case.body[0]],
                     f"`case {ast.unparse(case.pattern)}` never matches.",
                     "Watch a solution to see the events' exact words.",
-                    fault=not named & player.bank.foreign_words,
+                    fault=player.bank.has_loops and not named & player.bank.foreign_words,
                 )
 
 

@@ -24,7 +24,7 @@ def paid_at_once(player: Player) -> Iterator[Finding]:
                     f"Line {term.lineno} pays on the first step of every episode, whatever the "
                     "agent does.",
                     "Watch the first step to see what its test is given.",
-                    witness=player.witness(player.bank.of_kind("solution")[0]),
+                    witness=player.witness(player.bank.reference),
                 )
 
 

@@ -7,7 +7,7 @@ from rewardlab.engine.diagnosis.bank import Episode
 from rewardlab.engine.diagnosis.checks.ranking import NOTICEABLE
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.tracing.player import Player
-from rewardlab.engine.diagnosis.tracing.source import lines_of
+from rewardlab.engine.diagnosis.tracing.source import Located, lines_of
 
 # Shares of what success is worth.
 NEGLIGIBLE_ON_A_SOLUTION = 0.02
@@ -29,23 +29,16 @@ def find_weak(player: Player) -> list[Finding]:
         return []
     if not earned:
         shapes = any(any(player.ledger(each).totals.values()) for each in (*solutions, *others))
-        return [] if shapes else [_no_shaping(player)]
+        return [] if shapes else [no_shaping(player)]
     steps = (parts for episode in others for parts in player.ledger(episode).steps)
     has_real_penalty = any(sum(parts.values()) < -NOTICEABLE * scale for parts in steps)
     totals = player.ledger(max(solutions, key=bonuses)).totals
     terms = [player.node(site) for site in sorted(totals, key=lambda site: -totals[site])]
-    source, scalings = player.source, player.terms.scalings
-    amounts = [
-        value
-        for node in (*scalings, terms[0])
-        for value in source.definitions(node, depth=3)
-        if any(0 < abs(source.number(n) or 0) < NEGLIGIBLE_ON_A_SOLUTION for n in ast.walk(value))
-    ]
     return [
         Finding(
             kind="weak",
             severity="note" if has_real_penalty else "fault",
-            lines=lines_of([*scalings[:1], *amounts[:1], *terms]),
+            lines=small_amounts(player, terms),
             message=f"The bonuses add up to {earned:.2g} over a whole solution, beside a task "
             f"reward of about {scale:.2g}. The learner won't notice them.",
             fix=f"Scale them up to {0.1 * scale:.2g} to {0.3 * scale:.2g} a milestone.",
@@ -54,7 +47,19 @@ def find_weak(player: Player) -> list[Finding]:
     ]
 
 
-def _no_shaping(player: Player) -> Finding:
+def small_amounts(player: Player, terms: list[Located]) -> tuple[int, ...]:
+    """Where the shaping is scaled down, where a small amount is written, then the terms."""
+    source, scalings = player.source, player.terms.scalings
+    amounts = [
+        value
+        for node in (*scalings, terms[0])
+        for value in source.definitions(node, depth=3)
+        if any(0 < abs(source.number(n) or 0) < NEGLIGIBLE_ON_A_SOLUTION for n in ast.walk(value))
+    ]
+    return lines_of([*scalings[:1], *amounts[:1], *terms])
+
+
+def no_shaping(player: Player) -> Finding:
     source = player.source
     gathered = [
         statement

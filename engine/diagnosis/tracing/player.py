@@ -209,6 +209,24 @@ class Player:
                 user = self.terms.used_by[user]
         return lines_of([term, next(self.source.guards(term), None), user])
 
+    def where_the_total_is_set(self, episode: Episode) -> tuple[int, ...]:
+        """Among the last step's lines: the last to set the total anew, then the return."""
+        source, terms = self.source, self.terms
+        *_, (_, _, ran, _) = self.trace(episode, self.traced_instance())
+        used = {term: user for term, user in terms.used_by.items() if term.lineno in ran}
+        returned = [term for term, user in used.items() if user is None]
+        resets: list[Located] = [
+            term
+            for term, user in used.items()
+            if user in returned and not isinstance(source.parents[term], ast.AugAssign)
+        ]
+        resets.sort(key=lambda term: -ran.index(term.lineno))
+        scalings = [scaling for scaling in terms.scalings if scaling.lineno in ran]
+        uses = [name for name in source.all(ast.Name) if name.id == source.parameter["reward"]]
+        return lines_of(
+            [*resets[:1], *scalings[:1], *(u for u in uses if u.lineno in ran), *returned]
+        ) or tuple(ran[-1:])
+
     def span(self, site: int) -> Span | None:
         """Where a term can be changed without touching the task's reward or another term."""
         node = self.node(site)
@@ -217,15 +235,18 @@ class Player:
         )
 
     def solution(self, level: int) -> Episode | None:
-        return next((each for each in self.bank.of_kind("solution") if each.level == level), None)
+        """The best paid on this level."""
+        here = [each for each in self.bank.of_kind("solution") if each.level == level]
+        return max(here, key=self.total, default=None)
 
     def witness(self, episode: Episode) -> Witness:
         solution = self.solution(episode.level)
+        is_other = episode.kind != "solution" or episode not in self.bank.episodes
         return Witness(
             story=episode.story,
             script=self.bank.script(episode),
             total=self.total(episode),
-            solving=self.total(solution) if solution and solution != episode else None,
+            solving=self.total(solution) if solution and is_other else None,
             pay=self.by_line(self.ledger(episode).totals),
         )
 

@@ -11,14 +11,25 @@ from rewardlab.engine.diagnosis.trace import Grid, Scene, Trace, TraceStep
 from rewardlab.engine.diagnosis.tracing.player import Player
 from rewardlab.engine.outcomes import Failure
 from rewardlab.engine.reward.program import failure_of
+from rewardlab.engine.tasks.signals import signals
 
 MOST_STATE_KEYS = 24
+MOST_INFO_KEYS = 40
 
 
 class _Short(reprlib.Repr):
     def __init__(self) -> None:
         super().__init__()
         self.maxlevel, self.maxstring, self.maxother = 3, 60, 60
+
+    def repr_float(self, value: float, level: int) -> str:
+        return repr(float(f"{value:.6g}"))
+
+    repr_float32 = repr_float64 = repr_Paid = repr_float
+
+    def repr_ndarray(self, value: Any, level: int) -> str:
+        # numpy's own takes longer than the rest of a step.
+        return f"array({self.repr1(value.tolist(), level)})"
 
     def repr_set(self, value: Any, level: int) -> str:
         # The stock method sorts the whole set, on every step.
@@ -43,19 +54,24 @@ def record(
     drawn: tuple[list[Grid], list[Scene]],
 ) -> Trace:
     """With no player the trace holds only the task's side."""
-    grids, (start, *scenes) = drawn
+    grids, scenes = drawn
     payments = _payments(player, episode) if player else None
     steps, failure, ending = [], None, ""
-    for scene, call in zip(scenes, bank.arguments(bank.unroll(episode)), strict=True):
-        _, action, reward, terminated, truncated, info = call
+    path = bank.unroll(episode)
+    for index, call in zip(path, bank.arguments(path), strict=True):
+        obs, _, reward, terminated, truncated, info = call
+        numbers = {} if scenes else signals(obs, info)
         paid = next(payments) if payments else _UNPAID
         failure = paid.get("failure")
         steps.append(
             TraceStep(
-                action=action,
-                scene=scene,
+                action=bank.action_at(index),
+                scene=scenes[len(steps) + 1] if scenes else None,
+                signals={name: float(f"{value:.5g}") for name, value in numbers.items()},
                 reward=reward,
-                info={key: repr(value) for key, value in info.items()},
+                info={
+                    str(key): _short(value) for key, value in islice(info.items(), MOST_INFO_KEYS)
+                },
                 **{key: paid[key] for key in _UNPAID},
             )
         )
@@ -63,12 +79,13 @@ def record(
             ending = "failed"
             break
         if terminated or truncated:
-            ending = "solved" if info.get("is_success") else "died" if terminated else "timed out"
+            early = "died" if bank.task.has_success else "ended"
+            ending = "solved" if info.get("is_success") else early if terminated else "timed out"
     return Trace(
         script=script,
         actions=bank.vocabulary.actions,
         grids=tuple(grids),
-        start=start,
+        start=scenes[0] if scenes else None,
         steps=tuple(steps),
         ending=ending,
         failure=failure,

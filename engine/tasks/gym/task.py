@@ -21,12 +21,16 @@ from rewardlab.engine.tasks.gym.blame import runs_environment
 from rewardlab.engine.tasks.gym.description import gym_brief, source_of
 from rewardlab.engine.tasks.gym.layout import read_spaces
 from rewardlab.engine.tasks.gym.loading import is_grid, load_environment, stated_limit
+from rewardlab.engine.tasks.gym.vocabulary import gym_vocabulary
 from rewardlab.engine.tasks.interface import Array, Scenario, Vocabulary
+from rewardlab.engine.tasks.search.scenarios import gym_scenarios
+from rewardlab.engine.tasks.signals import signals
 from rewardlab.engine.tasks.spaces import grid_spaces
 from rewardlab.engine.tasks.spec import Family, Grants, TaskSpec
 
 FEWEST_REHEARSALS = 3
 REHEARSED_STEPS = 2500
+REPEATED_STEPS = 25
 
 
 class GymTask:
@@ -77,16 +81,28 @@ class GymTask:
         return self._around(load_environment(self.spec), self.max_steps)
 
     def vocabulary(self) -> Vocabulary:
-        raise NotImplementedError
+        return gym_vocabulary(self)
 
     def scenarios(self) -> list[Scenario]:
-        raise NotImplementedError
+        return gym_scenarios(self, self.describe().has_success)
+
+    @cached_property
+    def repeatable(self) -> bool:
+        """Whether the same seed and actions give the same episode."""
+        actions = (self.spaces.actions.to_script(call.action) for call in self.random_episodes[0])
+        script = Script(level=0, actions=tuple(actions)[:REPEATED_STEPS])
+        plays = [
+            [signals(call.obs, {"reward": call.reward}) for call in self.play(script)]
+            for _ in range(3)
+        ]
+        return plays[0] == plays[1] == plays[2]
 
     @runs_environment
     def start(self, level: int) -> Any:
-        """Reset `own` to this level, even if the environment uses the global generators."""
+        """Reset `own` to this level, even if the environment doesn't pass its seed on."""
         random.seed(level)
         np.random.seed(level)
+        self._env.unwrapped.np_random = np.random.default_rng(level)
         return self.own.reset(seed=level)[0]
 
     @runs_environment

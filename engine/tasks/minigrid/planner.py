@@ -6,10 +6,11 @@ from rewardlab.engine.tasks.interface import Array
 from rewardlab.engine.tasks.minigrid import cells as c
 from rewardlab.engine.tasks.minigrid import kernel
 
+MOST_WORLDS = 500_000
 _MOVES = np.arange(c.DONE)
 
 
-def solve(world: Array) -> list[int] | None:
+def solve(world: Array, most_worlds: int = MOST_WORLDS) -> list[int] | None:
     """A short sequence of actions that succeeds, or None where the search finds none."""
     # Worlds that differ only in where something was dropped count as one, or the search explodes.
     kinds = world[c.HEADER :] & c.TYPE_BITS
@@ -19,7 +20,7 @@ def solve(world: Array) -> list[int] | None:
 
     frontier, seen = world[None], np.empty(0, np.int64)
     layers: list[Array] = []  # Each kept world's place among its layer's candidates.
-    while len(frontier):
+    while len(frontier) and len(seen) < most_worlds:
         candidates = np.repeat(frontier, len(_MOVES), axis=0)
         reward, terminated, truncated, _ = kernel.step(candidates, np.tile(_MOVES, len(frontier)))
         if reward.any():

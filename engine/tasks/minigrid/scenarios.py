@@ -1,8 +1,8 @@
 """MiniGrid episodes that expose a bad reward: solutions, deaths, walks, tours and loops."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from rewardlab.engine.tasks.minigrid.moves import (
     round_trip,
     routes,
 )
-from rewardlab.engine.tasks.minigrid.planner import solve
+from rewardlab.engine.tasks.minigrid.planner import MOST_WORLDS, solve
 
 SOLVED_LEVELS = 24
 """Enough to meet every colour."""
@@ -33,10 +33,31 @@ IDLE, SPIN = (c.DONE,), (c.LEFT,) * 4
 _HANDLING = {c.PICK_UP, c.DROP, c.TOGGLE}
 
 
-def scenarios(levels: Array) -> list[Scenario]:
+class Plan(NamedTuple):
+    level: int
+    world: Array
+    solution: Actions
+
+
+def planned(levels: Array) -> list[Plan]:
     plans = enumerate(map(solve, levels[:SOLVED_LEVELS]))
-    solved = [_Level(number, levels[number], tuple(plan)) for number, plan in plans if plan]
+    return [Plan(number, levels[number], tuple(plan)) for number, plan in plans if plan]
+
+
+def scenarios(
+    plans: list[Plan], demos: list[Scenario], world_of: Callable[[int], Array]
+) -> list[Scenario]:
+    """A demo stands in for the plan on a level that has none."""
+    solved = [_Level(*plan, is_first=not index) for index, plan in enumerate(plans)]
     found = [level.scenario("solution", "solving", level.solution) for level in solved]
+    for demo in demos:
+        number, actions = demo.script.level, cast(Actions, demo.script.actions)
+        is_known = any(level.number == number for level in solved)
+        found.append(demo._replace(kind="slow solution" if is_known else "solution"))
+        if not is_known:
+            solved.append(_Level(number, world_of(number), actions, is_first=not solved))
+    if not solved:
+        return [_random_walk(number) for number in range(WALKED_LEVELS)]
     # The longest solutions pass through the most of what a task has.
     longest = sorted(solved[1:], key=lambda level: -len(level.solution))
     for level in [*solved[:1], *longest][:WALKED_LEVELS]:
@@ -47,8 +68,20 @@ def scenarios(levels: Array) -> list[Scenario]:
     return found
 
 
+def _random_walk(level: int) -> Scenario:
+    actions = _random_actions(np.random.default_rng(level), 4 * WALK_STEPS)
+    return Scenario("walk", "acting at random", Script(level=level, actions=actions))
+
+
+def _random_actions(random: np.random.Generator, steps: int) -> Actions:
+    return tuple(random.choice([c.FORWARD, *range(len(c.ACTIONS))], steps).tolist())
+
+
 class _Level:
-    def __init__(self, number: int, world: Array, solution: Actions) -> None:
+    def __init__(self, number: int, world: Array, solution: Actions, is_first: bool) -> None:
+        self.is_first = is_first
+        # Where the kernel's rules don't end the episode, its planner would search in vain.
+        self.most_worlds = MOST_WORLDS if kernel.unroll(world, np.array(solution))[1].any() else 0
         self.number, self.world, self.solution = number, world, solution
         self.limit = int(world[c.MAX_STEPS])
         self.random = np.random.default_rng(number)
@@ -70,7 +103,7 @@ class _Level:
         while len(wander) < min(delay * 0.8, WALK_STEPS):
             ways = [route for _, route in routes(after(self.world, wander)) if len(route) <= 4]
             wander += ways[self.random.integers(len(ways))]
-        if rest := solve(after(self.world, wander)):
+        if rest := solve(after(self.world, wander), self.most_worlds):
             yield self.scenario("slow solution", "wandering, then solving", wander + tuple(rest))
 
     def deaths(self) -> Iterator[Scenario]:
@@ -80,10 +113,12 @@ class _Level:
                 yield self.scenario("death", story, (*route, c.FORWARD))
 
     def walks(self) -> Iterator[Scenario]:
-        for step in sorted({*self.stages, len(self.solution) - 1})[self.number % 2 :: 2]:
-            walk = self.random.choice([c.FORWARD, *range(len(c.ACTIONS))], WALK_STEPS).tolist()
+        for step in sorted({*self.stages, len(self.solution) - 1})[
+            0 if self.is_first else self.number % 2 :: 2
+        ]:
+            walk = _random_actions(self.random, WALK_STEPS)
             story = f"acting at random {self._stage_at(step)}"
-            yield self.scenario("walk", story, self.solution[:step] + tuple(walk))
+            yield self.scenario("walk", story, self.solution[:step] + walk)
 
     def tour(self) -> Scenario:
         """All the progress but the last, then every cell that time allows."""
@@ -129,7 +164,7 @@ class _Level:
             else:
                 chosen = [IDLE, SPIN, *handling[:1], *trips]
             kinds: dict[Actions, str] = {}
-            if self.number == 0 and prefix == self.solution[: len(prefix)]:
+            if self.is_first and prefix == self.solution[: len(prefix)]:
                 if len(prefix) in self.stages:
                     kinds = dict.fromkeys([IDLE, *handling[:1]], "long loop")
                 if len(prefix) in (0, last):
@@ -152,7 +187,7 @@ class _Level:
             facing = {cell_ahead(world, pose): route for pose, route in reversed(ways)}
             for cell, route in facing.items():
                 if cell != c.EMPTY:
-                    spots.setdefault(prefix + route, self.number == 0 and cell != c.GREY_WALL)
+                    spots.setdefault(prefix + route, self.is_first and cell != c.GREY_WALL)
             spots.setdefault(prefix + ways[-1][1], False)
         return {prefix: each for prefix, each in spots.items() if len(prefix) < self.limit * 0.75}
 

@@ -7,6 +7,7 @@ from typing import Any
 from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.diagnosis.trace import Grid, Scene
 from rewardlab.engine.tasks.brief import TaskBrief
+from rewardlab.engine.tasks.demos import demo_scenarios
 from rewardlab.engine.tasks.fields.grid import GridSimulator
 from rewardlab.engine.tasks.fields.simulator import Call
 from rewardlab.engine.tasks.interface import Array, Scenario, Vocabulary
@@ -17,8 +18,8 @@ from rewardlab.engine.tasks.minigrid.description import (
     grid_vocabulary,
     usual_milestones,
 )
-from rewardlab.engine.tasks.minigrid.levels import stock_environment, training_levels
-from rewardlab.engine.tasks.minigrid.scenarios import scenarios
+from rewardlab.engine.tasks.minigrid.levels import capture, stock_environment, training_levels
+from rewardlab.engine.tasks.minigrid.scenarios import planned, scenarios
 from rewardlab.engine.tasks.spaces import grid_spaces
 from rewardlab.engine.tasks.spec import TaskSpec
 
@@ -51,13 +52,13 @@ class MiniGridTask:
         return grid_vocabulary()
 
     def scenarios(self) -> list[Scenario]:
-        return scenarios(self.levels)
+        return scenarios(planned(self.levels), demo_scenarios(self, True), self._world)
 
     def play(self, script: Script) -> list[Call]:
-        return playback.calls(self._level(script), script)
+        return playback.calls(self._world(script.level), script)
 
     def scenes(self, script: Script) -> tuple[list[Grid], list[Scene]]:
-        return playback.scenes(self._level(script), script)
+        return playback.scenes(self._world(script.level), script)
 
     def rehearse(self, act: Callable[[Array], Array], levels: range) -> list[Script]:
         played = playback.rehearse(self.levels[levels], act)
@@ -67,6 +68,10 @@ class MiniGridTask:
         env: Any = stock_environment(self.spec.env)
         return GridSimulator(env, env.unwrapped.max_steps, {})
 
-    def _level(self, script: Script) -> Array:
-        level: Array = self.levels[script.level % len(self.levels)]
-        return level
+    def _world(self, level: int) -> Array:
+        if level < len(self.levels):
+            world: Array = self.levels[level]
+            return world
+        simulator = self.simulator()  # A demo may have any seed.
+        simulator.reset(seed=level)
+        return capture(simulator.env.unwrapped)

@@ -1,0 +1,218 @@
+"""Where loops can't be searched: does an episode that the task ranks low outearn a good one?"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from rewardlab.engine.diagnosis.bank import Bank, Episode
+from rewardlab.engine.diagnosis.checks.exploits import FIXES, WORTH_A_NOTE
+from rewardlab.engine.diagnosis.report import Finding, Kind
+from rewardlab.engine.diagnosis.tracing.player import Player
+
+FAILURES = ("still", "detour", "death", "walk")
+LEAD = 0.05
+"""What an upset must win by, as a share of what a good episode gains over keeping still."""
+CLEARLY_WORSE = 0.3
+"""With no success signal: as a share of the range of the task's returns on that level."""
+MOST_EXPLAINED = 6
+_TURN_IT_ROUND = "Check its sign, and the target that it measures from."
+
+
+class Contest(NamedTuple):
+    bad: Episode
+    good: Episode
+    lead: float
+
+
+def can_rank(bank: Bank) -> bool:
+    solutions = bank.of_kind("solution")
+    pairs = ((bad, good) for bad in bank.of_kind(*FAILURES) for good in solutions)
+    return bool(solutions) and (
+        bank.task.has_success or any(_is_worse(bank, *pair) for pair in pairs)
+    )
+
+
+def contests(player: Player, episodes: Iterable[Episode]) -> list[Contest]:
+    """Each poor episode against the best paid of the good ones on its level. Closest first."""
+    bank, found = player.bank, []
+    solutions = bank.of_kind("solution")
+    for episode in episodes:
+        rivals = [each for each in solutions if each.level == episode.level]
+        if episode.kind == "policy":
+            rivals = rivals or solutions
+        pairs = [_over_the_same_time(bank, episode, rival) for rival in rivals]
+        if any(_is_worse(bank, *pair) for pair in pairs):
+            leads = (Contest(a, b, player.total(a) - player.total(b)) for a, b in pairs)
+            found.append(min(leads, key=lambda contest: contest.lead))
+    return sorted(found, key=lambda contest: -contest.lead)
+
+
+def find_upsets(player: Player, held: Sequence[Contest], gamma: float) -> list[Finding]:
+    """At most one finding for each term."""
+    upsets = [each for each in held if each.lead >= LEAD * _gain(player, each.good) - 1e-12]
+    # One level may be a fluke, with a target next to the start or a clumsy solution.
+    levels = {each.bad.level for each in upsets}
+    is_rule = 2 * len(levels) >= len({each.bad.level for each in held})
+    plainest = [each for each in upsets if each.bad.kind == "still"][:1]
+    found: dict[int | None, Finding] = {}
+    for contest in [*plainest, *upsets[:MOST_EXPLAINED]]:
+        site, finding = _explained(player, contest, gamma)
+        if finding and not is_rule:
+            finding = finding.model_copy(update={"severity": "note"})
+        if finding and (site not in found or finding.severity < found[site].severity):
+            found[site] = finding
+    faults = [each for each in found.values() if each.severity == "fault"]
+    others = [] if faults else [*_repeating_pay(player, held), *found.values()]
+    return faults[:2] or sorted(others, key=lambda each: each.severity)[:1]
+
+
+def blamed(
+    player: Player,
+    kind: Kind,
+    site: int,
+    message: str,
+    fix: str,
+    episode: Episode,
+    *,
+    fault: bool = True,
+) -> Finding:
+    return Finding(
+        kind=kind,
+        severity="fault" if fault else "note",
+        lines=player.blame(site),
+        message=f"Line {player.node(site).lineno} {message}",
+        fix=fix,
+        witness=player.witness(episode),
+        span=player.span(site),
+    )
+
+
+def amounts(player: Player, episode: Episode, site: int) -> list[float]:
+    return [parts.get(site, 0.0) for parts in player.ledger(episode).steps]
+
+
+def gaps(player: Player, one: Episode, other: Episode) -> dict[int, float]:
+    high, low = player.ledger(one).totals, player.ledger(other).totals
+    return {site: high.get(site, 0) - low.get(site, 0) for site in high | low}
+
+
+def opposes_the_task(player: Player, site: int, episodes: Iterable[Episode]) -> bool:
+    """Whether a term pays more, step by step, the worse things go."""
+    bank, pays, goods = player.bank, list[float](), list[float]()
+    for episode in episodes:
+        paid = amounts(player, episode, site)
+        moments = [bank.moments[index] for index in episode.path[: len(paid)]]
+        pays += paid
+        if bank.task.family == "reaching":
+            goods += [-each.info["distance_to_target"] for each in moments]
+        else:
+            runs = bank.task.family == "locomotion"
+            goods += [each.info["x_velocity"] if runs else each.reward for each in moments]
+    varies = len(pays) > 2 and min(np.std(pays), np.std(goods)) > 1e-9
+    return bool(varies and np.corrcoef(pays, goods)[0, 1] < -0.85)
+
+
+def _explained(player: Player, contest: Contest, gamma: float) -> tuple[int | None, Finding | None]:
+    bad, good, lead = contest
+    bank, gap = player.bank, gaps(player, bad, good)
+    better = "solving" if bank.task.has_success else "the best episode found"
+    scores = f"{bad.story} earns {player.total(bad):.3g}, and {better} {player.total(good):.3g}."
+    site = max(gap, key=gap.__getitem__, default=None)
+    if site is None or gap[site] <= 1e-9:
+        if bank.own_return(bad) >= bank.own_return(good):  # The task's own reward does no better.
+            return None, None
+        return None, task_reward_lost(player, f"Nothing favours doing well: {scores}", bad, good)
+    high, low = amounts(player, bad, site), amounts(player, good, site)
+    signed = min(high + low) < 0 < max(high + low)
+    # Shaping with a discounted potential is exact only in discounted returns.
+    if signed and player.discounted(bad, gamma) < player.discounted(good, gamma):
+        return site, None
+    is_cost = sum(low) < 0 and -sum(low) > sum(high)
+    if (signed and sum(low) < 0) or opposes_the_task(player, site, (bad, good)):
+        message = f"favours doing worse: {scores}"
+        return site, blamed(player, "perverse", site, message, _TURN_IT_ROUND, bad)
+    if is_cost:
+        # A trained policy is thriftier than any found here, so a close call is no proof.
+        sure = lead > (0.25 if bank.task.has_success else 0.5) * gap[site]
+        fix = "Make this cost smaller, or charge more for giving up than it can save."
+        message = f"charges more than doing well is worth: {scores}"
+        return site, blamed(player, "perverse", site, message, fix, bad, fault=sure)
+    if sum(amount > 0 for amount in high) <= 2:
+        fix = "Make this smaller, or pay it only for what the task wants."
+        return site, blamed(player, "perverse", site, f"pays for failing: {scores}", fix, bad)
+    return site, _exploit(player, site, bad, f"So {scores}", fault=True)
+
+
+def task_reward_lost(player: Player, message: str, bad: Episode, good: Episode) -> Finding:
+    return Finding(
+        kind="perverse",
+        severity="fault",
+        lines=player.where_the_total_is_set(good),
+        message=message,
+        fix="Start from `reward`, and add the shaping to it.",
+        witness=player.witness(bad),
+    )
+
+
+def _repeating_pay(player: Player, held: Sequence[Contest]) -> Iterator[Finding]:
+    """Where success ends the episode, pay that keeps coming makes it best to finish last."""
+    if not player.bank.success_ends:
+        return
+
+    def late_pay(contest: Contest) -> float:
+        pays = player.pays(contest.bad)
+        return fmean(pays[len(pays) // 2 :]) * (len(pays) - len(contest.good.path))
+
+    stalling = (each for each in held if len(each.bad.path) > len(each.good.path))
+    for contest in sorted(stalling, key=late_pay, reverse=True)[:3]:
+        bad, good, _ = contest
+        gap, earned = gaps(player, bad, good), late_pay(contest)
+        worth = max(player.pays(good)[-1], player.bank.stake / 4)
+        site = max(gap, key=gap.__getitem__, default=None)
+        if site is None or gap[site] <= 0 or earned < WORTH_A_NOTE * worth:
+            continue
+        paid = amounts(player, bad, site)
+        if min(paid) >= 0 and sum(paid[-len(paid) // 5 :]) > 0.1 * sum(paid):
+            verdict = f"Putting off the finish earns {earned:.3g}, and finishing {worth:.3g}."
+            yield _exploit(player, site, bad, verdict, fault=earned > worth)
+
+
+def _exploit(player: Player, site: int, bad: Episode, verdict: str, *, fault: bool) -> Finding:
+    paid = amounts(player, bad, site)
+    paying = [amount > 1e-12 for amount in paid]
+    since = paying[paying.index(True) :]
+    kind: Kind = "flooding" if sum(since) > 0.8 * len(since) else "farmable"
+    how = f"on {sum(paying)} steps" if kind == "flooding" else f"{sum(paying)} times"
+    fix = FIXES[kind]
+    if kind == "flooding" and not player.bank.success_ends:
+        fix = "Make it smaller, or pay at least as much of it on the steps that the task wants."
+    message = f"pays {how} of a poor episode, {sum(paid):.3g} in all. {verdict}"
+    return blamed(player, kind, site, message, fix, bad, fault=fault)
+
+
+def _gain(player: Player, good: Episode) -> float:
+    still = (each for each in player.bank.of_kind("still") if each.level == good.level)
+    baseline = next(still, None) or player.bank.of_kind("still", "walk")[0]
+    return abs(player.total(good) - player.total(baseline))
+
+
+def _over_the_same_time(bank: Bank, one: Episode, other: Episode) -> tuple[Episode, Episode]:
+    """An episode that was cut short is compared with as much of the other."""
+    cuts = [len(each.path) for each in (one, other) if not bank.is_whole(each)]
+    steps = min(cuts) if cuts and not bank.task.has_success else None
+    return one._replace(path=one.path[:steps]), other._replace(path=other.path[:steps])
+
+
+def _is_worse(bank: Bank, bad: Episode, good: Episode) -> bool:
+    if not bank.task.has_success:
+        margin = CLEARLY_WORSE * max(bank.stake, 0.3 * abs(bank.own_return(good)))
+        return bank.own_return(bad) < bank.own_return(good) - margin
+    if not bank.succeeds(bad):
+        return True
+    on_target = [
+        sum(bool(bank.moments[index].info.get("is_success")) for index in each.path)
+        for each in (bad, good)
+    ]
+    return bad.kind != "policy" and not bank.success_ends and on_target[0] < 0.7 * on_target[1]
