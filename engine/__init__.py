@@ -8,8 +8,7 @@ from typing import Any
 def load_policy(path: str | PathLike[str], seed: int | None = None) -> Callable[[Any], Any]:
     """Return a function from the stock environment's observation to an action.
 
-    As in evaluation, it samples discrete actions and takes the mean of continuous ones.
-    `seed` makes the sampling repeatable.
+    It samples actions, as evaluation does. `seed` makes the sampling repeatable.
     """
     # Imported here so that the viewer can use the engine's types without loading torch.
     from rewardlab.engine.training.policy import Policy

@@ -92,7 +92,8 @@ FAST_REACHING = _like(
     learning_rate=1.5e-3,
     log_std=-1,
 )
-FAST_LOCOMOTION = _like(FAST_GENERAL, 200_000, 1_000_000)
+# Far-sighted from the start, a runner learns to stand still. Short-sighted to the end, it falls.
+FAST_LOCOMOTION = _like(FAST_GENERAL, 200_000, 1_000_000, horizon_growth=5)
 
 # By task, or else by family.
 _METHODS: dict[PresetName, dict[str, Method]] = {

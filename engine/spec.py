@@ -42,6 +42,8 @@ class Learner(Frozen):
     anneal: bool = False
     """Lower the learning rate to 0 in step with the budget."""
     gamma: Share
+    horizon_growth: Annotated[float, Field(ge=1)] = 1.0
+    """The horizon, 1 / (1 − γ), grows by this factor over the budget."""
     gae_lambda: Share
     entropy: NonNegativeFloat
     clip: PositiveFloat = 0.2

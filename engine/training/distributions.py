@@ -32,10 +32,6 @@ class Categorical(nn.Module):
             return np.asarray(scores.argmax(axis=1))
         return np.stack([scores[:, entry].argmax(axis=1) for entry in self._entries], axis=1)
 
-    def exploit(self, outputs: Array, random: np.random.Generator) -> Array:
-        """Still a draw: with no memory and a partial view, the likeliest action can loop."""
-        return self.sample(outputs, self.noise(random, len(outputs)))
-
     def applied(self, actions: Array) -> Array:
         return actions
 
@@ -67,10 +63,6 @@ class Gaussian(nn.Module):
     def sample(self, outputs: Array, noise: Array) -> Array:
         actions: Array = outputs[:, :-1] + noise
         return actions
-
-    def exploit(self, outputs: Array, random: np.random.Generator) -> Array:
-        means: Array = outputs[:, :-1]
-        return means
 
     def applied(self, actions: Array) -> Array:
         """What the environment is given. Squashing cancels out of PPO's ratio."""

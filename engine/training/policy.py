@@ -24,7 +24,10 @@ class Header(Frozen):
 
 
 class Policy:
-    """Samples discrete actions, and takes the mean of continuous ones."""
+    """Samples its actions, as in training.
+
+    The likeliest actions are another policy: on a grid it can loop, and a hopper can fall.
+    """
 
     def __init__(self, header: Header, network: ActorCritic, seed: int | None) -> None:
         self._header = header
@@ -41,7 +44,8 @@ class Policy:
     @torch.inference_mode()
     def act_on_features(self, features: Array) -> Array:
         distribution, outputs = self._network.distribution, self._network(features).numpy()
-        return distribution.applied(distribution.exploit(outputs, self._random))
+        noise = distribution.noise(self._random, len(features))
+        return distribution.applied(distribution.sample(outputs, noise))
 
     def to_bytes(self) -> bytes:
         """Plain arrays, so that opening someone else's policy runs none of their code."""

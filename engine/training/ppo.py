@@ -53,10 +53,10 @@ class Ppo:
         self.settings = settings
         self._random = np.random.default_rng(seed)
         self._optimiser = ClippedAdam(network, settings.max_grad_norm)
-        self._scaler = RewardScaler(settings.environments, settings.gamma)
+        self._scaler = RewardScaler(settings.environments)
 
     @torch.inference_mode()
-    def collect(self, environments: Environments) -> Rollout:
+    def collect(self, environments: Environments, budget_spent: float = 0.0) -> Rollout:
         settings, network, first = self.settings, self.network, environments.features
         distribution, size = network.distribution, (settings.rollout, len(first))
         features = np.empty(size + first.shape[1:], first.dtype)
@@ -64,6 +64,7 @@ class Ppo:
         rewards, beyond = np.empty(size, np.float32), np.zeros(size, np.float32)
         dones, taken = np.empty(size, np.bool_), []
         noise = distribution.noise(self._random, *size)
+        gamma = 1 - (1 - settings.gamma) / settings.horizon_growth**budget_spent
 
         for t in range(settings.rollout):
             features[t] = environments.features
@@ -72,7 +73,7 @@ class Ppo:
             transition = environments.step(distribution.applied(taken[t]))
             rewards[t], dones[t], timed_out, final_features = transition
             if len(timed_out):  # A time limit isn't the task's end: add what would have followed.
-                beyond[t, timed_out] = settings.gamma * network(final_features).numpy()[:, -1]
+                beyond[t, timed_out] = gamma * network(final_features).numpy()[:, -1]
 
         features = features.reshape(-1, *first.shape[1:])
         if network.body.lacks_scale:
@@ -80,10 +81,10 @@ class Ppo:
             network.body.adapt(features)
             outputs = network(features).numpy().reshape(outputs.shape)
         if settings.scale_rewards:
-            rewards = self._scaler.scale(rewards, dones)
+            rewards = self._scaler.scale(rewards, dones, gamma)
         values = np.vstack([outputs[..., -1], network(environments.features).numpy()[:, -1]])
         advantages = generalised_advantages(
-            rewards + beyond, values, dones, settings.gamma, settings.gae_lambda
+            rewards + beyond, values, dones, gamma, settings.gae_lambda
         )
         actions = np.concatenate(taken)
         log_probs, _ = distribution.score(torch.from_numpy(outputs).flatten(0, 1), actions)

@@ -30,16 +30,15 @@ class Moments:
 class RewardScaler:
     """Divides rewards by the deviation of the discounted return (Engstrom et al., 2020)."""
 
-    def __init__(self, environments: int, gamma: float) -> None:
-        self._gamma = gamma
+    def __init__(self, environments: int) -> None:
         self._running = np.zeros(environments)
         self._moments = Moments(())
 
-    def scale(self, rewards: Array, dones: Array) -> Array:
+    def scale(self, rewards: Array, dones: Array, gamma: float) -> Array:
         """Both are steps by environments."""
         returns = np.empty(rewards.shape)
         for t in range(len(rewards)):
-            returns[t] = self._running * self._gamma + rewards[t]
+            returns[t] = self._running * gamma + rewards[t]
             self._running = returns[t] * ~dones[t]
         self._moments.add(returns.ravel())
         return (rewards / self._moments.deviation).astype(np.float32)

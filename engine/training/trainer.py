@@ -51,7 +51,7 @@ class Trainer:
         updates, next_point = 0, 1
         while True:
             spent = budget.share_spent(self._score.steps, self._score.episodes)
-            health = self._ppo.learn(self._ppo.collect(environments), spent)
+            health = self._ppo.learn(self._ppo.collect(environments, spent), spent)
             updates += 1
             ending = self._ending(budget, supervisor)
             if not ending and updates < next_point:

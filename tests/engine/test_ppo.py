@@ -69,7 +69,7 @@ def test_moments_of_batches_are_those_of_the_whole():
 def test_rewards_are_scaled_by_the_deviation_of_their_discounted_return():
     # The running returns are 2, 3 (then the episode ends) and 4.
     rewards, dones = np.array([[2.0], [2.0], [4.0]]), np.array([[False], [True], [False]])
-    assert RewardScaler(1, 0.5).scale(rewards, dones) == pytest.approx(rewards / np.std([2, 3, 4]))
+    assert RewardScaler(1).scale(rewards, dones, 0.5) == pytest.approx(rewards / np.std([2, 3, 4]))
 
 
 def test_the_towers_ignore_the_units_of_their_features():
@@ -98,6 +98,10 @@ def test_a_time_limit_is_bootstrapped_and_a_termination_is_not():
     assert abs(final_value) > 1e-3
     assert terminated == pytest.approx(1, abs=1e-6)
     assert timed_out == pytest.approx(1 + learner.gamma * final_value, abs=1e-6)
+
+    growing = learner.model_copy(update={"gamma": 0.9, "horizon_growth": 4})
+    _, halfway = Ppo(network, growing, 0).collect(EndsEveryStep(), budget_spent=0.5).returns
+    assert halfway == pytest.approx(1 + 0.95 * final_value, abs=1e-6)
 
 
 def test_embedding_is_a_linear_layer_over_one_hot_cells():

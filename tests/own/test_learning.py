@@ -42,7 +42,7 @@ def trained(task, steps, source=None, preset="fast"):
         (
             "Dict(a=Dict(b=Box(100, 101, (1,))), c=Tuple([Discrete(2)]))",
             "Box(10, 20, (1, 1))",
-            "1 - abs(action.item() - (12, 18)[obs['c'][0]]) / 20",
+            "(action.item() > 15) == obs['c'][0]",
         ),
     ],
 )
@@ -50,8 +50,8 @@ def test_it_learns_to_answer_the_observation(tmp_path, observations, actions, ri
     step = f"assert action in self.action_space\nreward, done = float({right}), True"
     parts = {"observations": observations, "actions": actions, "settings": SETTINGS}
     task = task_named(write_environment(tmp_path / "env", step, **parts))
-    policy, curve = trained(task, 3000)
-    assert curve[0].success_rate < 0.5
+    policy, curve = trained(task, 4000)
+    assert curve[0].success_rate < 0.7
     assert Evaluator(task, True, 0).evaluate(policy, lambda: None).success_rate > 0.9
 
     (tmp_path / "policy.npz").write_bytes(policy.to_bytes())
