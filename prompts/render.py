@@ -6,7 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 
-def _fenced(text: str, language: str = "") -> str:
+def fenced(text: str, language: str = "") -> str:
     """A code block that nothing in `text` can close."""
     fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
     return f"{fence}{language}\n{text.rstrip()}\n{fence}"
@@ -19,7 +19,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.filters["fenced"] = _fenced
+_TEMPLATES.filters["fenced"] = fenced
 
 
 def render(template: str, /, **values: object) -> str:

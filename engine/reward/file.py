@@ -20,7 +20,7 @@ def read_reward(path: Path) -> str:
         raise UsageError(f"Can't read {path}: {error.strerror}.") from None
     except (SyntaxError, UnicodeDecodeError):
         raise UsageError(f"{path} isn't UTF-8 text. Save it as UTF-8 and try again.") from None
-    source = source.partition(f"\n{EXPORT_MARKER}\n")[0]
+    source = source.rsplit(f"\n{EXPORT_MARKER}\n", 1)[0]
     if len(source) > MAX_SOURCE_CHARS:
         raise UsageError(f"{path} is over the limit of {MAX_SOURCE_CHARS:,} characters.")
     return _unfenced(source, path) if _FENCE.search(source) and not parse(source) else source

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.text import plain
-from rewardlab.prompts.render import _fenced
+from rewardlab.prompts.render import fenced
 from rewardlab.sessions import wording
 from rewardlab.sessions.exporting.privacy import redactor_for
 from rewardlab.sessions.state import RevisionState, Run, SessionState
@@ -34,7 +34,7 @@ class SessionReport:
             *(["## Curves"] if pictures else []),
             *(f"![{title}]({name})" for name, title in pictures.items()),
             f"## The exported reward: r{exported.revision.id}",
-            _fenced(plain(self._hide(exported.revision.source)), "python"),
+            fenced(plain(self._hide(exported.revision.source)), "python"),
             "## Revisions",
             *(block for each in state.revisions for block in self._revision(each)),
         ]
