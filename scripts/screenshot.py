@@ -1,7 +1,8 @@
-"""Makes the pictures in docs/ from a real session with no key. It trains for about a minute.
+"""Makes the pictures in docs/ from real sessions with no key. It trains for about a minute.
 
 The session starts from a reward with two faults. It is probed in spite of them, so that the curves
-show the exploit at work, and the `rules` designer then repairs it.
+show the exploit at work, and the `rules` designer then repairs it. A second session, on the
+courier example, goes only as far as its first review.
 
     .venv/bin/python scripts/screenshot.py
 """
@@ -10,8 +11,10 @@ import asyncio
 import os
 import re
 import tempfile
+from collections.abc import Callable, Coroutine
 from pathlib import Path
 
+from rewardlab.engine.spec import SessionSpec
 from rewardlab.sessions.launch import make_spec, start_runner, stop_runner
 from rewardlab.sessions.store import Session, create_session
 from rewardlab.tui.app import RewardlabApp
@@ -19,6 +22,7 @@ from rewardlab.tui.screens.live import LiveScreen
 from rewardlab.tui.theme import DARK
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
+EXAMPLES = DOCS.parent / "examples"
 SIZE = (168, 45)
 FAULTY = """\
 PICKUP_BONUS = 0.1
@@ -73,6 +77,36 @@ async def photograph(session: Session) -> dict[str, str]:
         return {"screenshot.svg": main_screen, "episode.svg": app.export_screenshot(simplify=True)}
 
 
+async def photograph_signals(session: Session) -> dict[str, str]:
+    """The first example episode, at its first payout."""
+    app = RewardlabApp(lambda: LiveScreen(session))
+    app.theme = DARK.name
+    async with app.run_test(size=SIZE) as pilot:
+        screen = app.screen
+        assert isinstance(screen, LiveScreen)
+        while screen.view.status == "running":
+            await pilot.pause(0.5)
+        await pilot.press("w")
+        await app.workers.wait_for_complete()
+        await pilot.press("n")
+        await pilot.pause()
+        return {"signals.svg": app.export_screenshot(simplify=True)}
+
+
+def save(
+    spec: SessionSpec, camera: Callable[[Session], Coroutine[None, None, dict[str, str]]]
+) -> None:
+    session = create_session(spec)
+    start_runner(session)
+    try:
+        pictures = asyncio.run(camera(session))
+    finally:
+        stop_runner(session)
+    for name, svg in pictures.items():
+        (DOCS / name).write_text(self_contained(svg), encoding="utf-8")
+        print(DOCS / name)
+
+
 def self_contained(svg: str) -> str:
     """Without the web fonts, which an image on a page may not fetch."""
     svg = re.sub(r"\s*@font-face\s*\{.*?\}", "", svg, flags=re.DOTALL)
@@ -83,15 +117,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["REWARDLAB_HOME"] = folder
         os.environ.pop("NO_COLOR", None)
-        session = create_session(make_spec("blockedunlockpickup", model="rules", reward=FAULTY))
-        start_runner(session)
-        try:
-            pictures = asyncio.run(photograph(session))
-        finally:
-            stop_runner(session)
-    for name, svg in pictures.items():
-        (DOCS / name).write_text(self_contained(svg), encoding="utf-8")
-        print(DOCS / name)
+        save(make_spec("blockedunlockpickup", model="rules", reward=FAULTY), photograph)
+        reward = (EXAMPLES / "courier_reward.py").read_text(encoding="utf-8")
+        courier = make_spec(
+            str(EXAMPLES / "courier.toml"), model="rules", reward=reward, probe_steps=4096
+        )
+        save(courier, photograph_signals)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ def round_up(value: float) -> float:
     if value <= 0:
         return 0.0
     power = 10.0 ** math.floor(math.log10(max(value, 1e-9)))
-    return next((n * power for n in _ROUND_NUMBERS if n * power >= value), value)
+    return next((n * power for n in _ROUND_NUMBERS if value <= n * power < math.inf), value)
 
 
 def bounds(series: Sequence[Series], least: float) -> tuple[float, float]:
