@@ -38,10 +38,11 @@ def reward_hacking(probe: Probe) -> Verdict:
 
 
 def weak_shaping(probe: Probe) -> Verdict:
-    # Shaping that only charges can be strong too.
-    earned = abs(probe.earned) if probe.limits.shaping_only else probe.earned
+    name, earned = probe.earned_name, probe.earned
+    if probe.limits.shaping_only and earned < 0:  # Shaping that only charges can be strong too.
+        name, earned = f"|{name}|", -earned
     return _all(
-        _below(probe.earned_name, earned, probe.limits.weak_return),
+        _below(name, earned, probe.limits.weak_return),
         _below("success", probe.success, probe.limits.weak_success),
     )
 
