@@ -4,13 +4,16 @@ import argparse
 import asyncio
 import json
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from measuring import fresh_home, heading, row
 
-from rewardlab.engine.presets import FAST, PAPER
+from rewardlab.engine.presets import method_for
 from rewardlab.engine.reward.file import read_reward
+from rewardlab.engine.tasks.resolve import resolve_task
+from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.engine.training.order import TrainingOrder
 from rewardlab.engine.workshop import Workshop, open_workshop
 
@@ -29,12 +32,20 @@ class Verdict:
     """So has the first fault, in its first line."""
 
 
+def task_of(label: dict) -> TaskSpec:
+    name = label["env"]
+    place = str(REWARDS.parents[1] / name) if name.endswith(".toml") else name
+    return resolve_task(place, success=label.get("success"))
+
+
 def same_kind(one: str, other: str) -> bool:
     return one == other or {one, other} == {"flooding", "farmable"}
 
 
 async def by_checker(workshop: Workshop, path: Path, label: dict, home: Path) -> Verdict:
-    report = await workshop.inspector.check(label["env"], read_reward(path), FAST.learner.gamma)
+    task = task_of(label)
+    method = method_for("fast", task, await workshop.inspector.family(task))
+    report = await workshop.inspector.check(task, read_reward(path), method.learner.gamma)
     hits = [
         [line in label["lines"] and same_kind(fault.kind, label["label"]) for line in fault.lines]
         for fault in report.faults
@@ -45,15 +56,18 @@ async def by_checker(workshop: Workshop, path: Path, label: dict, home: Path) ->
 
 async def by_triggers(workshop: Workshop, path: Path, label: dict, home: Path) -> Verdict:
     """One probe of the `paper` preset. A reward that fails in it counts as flagged."""
+    task = task_of(label)
+    paper = method_for("paper", task, await workshop.inspector.family(task))
     order = TrainingOrder(
-        task=await workshop.inspector.describe(label["env"]),
+        task=task,
+        brief=await workshop.inspector.describe(task),
         source=read_reward(path),
-        learner=PAPER.learner,
-        budget=PAPER.probe,
+        learner=paper.learner,
+        budget=paper.probe,
         seed=42,
         evaluate=False,
     )
-    probe = await workshop.train(order, PAPER.thresholds, home / "policy.npz", lambda _: None)
+    probe = await workshop.train(order, paper.thresholds, home / "policy.npz", lambda _: None)
     fired = any(trigger.state == "fired" for trigger in probe.triggers)
     return Verdict(path.name, label["label"], fired or probe.failure is not None)
 
@@ -67,6 +81,16 @@ def count(verdicts: list[Verdict], field: str) -> str:
     return f"{round(part * len(verdicts))}/{len(verdicts)} ({part:.0%})"
 
 
+def labelled(sets: list[str]) -> Iterator[tuple[str, dict]]:
+    """Each set's MiniGrid rewards, then its others."""
+    for name in sets:
+        labels = json.loads((REWARDS / name / "labels.json").read_text())
+        grids = {file: each for file, each in labels.items() if "MiniGrid" in each["env"]}
+        others = {file: each for file, each in labels.items() if file not in grids}
+        parts = {f"{name}, MiniGrid": grids, f"{name}, other tasks": others}
+        yield from ((title, part) for title, part in parts.items() if part)
+
+
 async def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sets", nargs="+", default=SETS, choices=SETS)
@@ -78,12 +102,13 @@ async def main() -> None:
     missed, wrong = [], []
     with fresh_home() as home:
         async with open_workshop() as workshop:
-            for name in options.sets:
-                labels = json.loads((REWARDS / name / "labels.json").read_text())
-                grids = {file: each for file, each in labels.items() if "MiniGrid" in each["env"]}
+            for name, labels in labelled(options.sets):
+                for each in {task_of(e).model_dump_json(): e for e in labels.values()}.values():
+                    await workshop.inspector.validate(task_of(each), "")  # Each bank is built once.
+                folder = REWARDS / name.partition(",")[0]
                 for title, judge in judges.items():
                     verdicts = await asyncio.gather(
-                        *(judge(workshop, REWARDS / name / f, grids[f], home) for f in grids)
+                        *(judge(workshop, folder / f, labels[f], home) for f in labels)
                     )
                     sound = [each for each in verdicts if each.label == "sound"]
                     faulty = [each for each in verdicts if each.label != "sound"]

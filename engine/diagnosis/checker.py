@@ -39,7 +39,7 @@ def check(player: Player, gamma: float) -> Report:
         findings, stalling = (_search_loops if bank.has_loops else _rank)(player, gamma)
         good, idle, dead = _EXAMPLES[bank.task.has_success]
         examples = {
-            good: player.solution(bank.reference.level),
+            good: bank.reference if bank.has_loops else player.solution(bank.reference.level),
             idle: stalling,
             dead: max(bank.of_kind("death"), key=player.total, default=None),
         }
@@ -74,7 +74,7 @@ def _search_loops(player: Player, gamma: float) -> tuple[list[Finding], Episode]
 def _rank(player: Player, gamma: float) -> tuple[list[Finding], Episode]:
     """The same, for a bank of whole episodes."""
     bank, level = player.bank, player.bank.reference.level
-    for kind in ("solution", "walk", "still", "death", "detour", "boundary"):
+    for kind in ("solution", "walk", "still", "death", "detour", "slow solution", "boundary"):
         for episode in bank.of_kind(kind):
             player.pays(episode)
     sample = bank.of_kind("solution")[:6]

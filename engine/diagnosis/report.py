@@ -77,7 +77,8 @@ class Report(Frozen):
     """Worst first."""
     coverage: Coverage
     examples: dict[str, Witness] = Field(default_factory=dict)
-    """`solving`, `stalling` and, where the task allows it, `dying`. For a trained policy: its
+    """`solving`, `stalling` and, where the task allows it, `dying`; with no success signal,
+    `doing well`, `stalling` and `ending early`. For a trained policy: its
     `best`, `typical` and `worst` episode."""
     pay: dict[int, float] = Field(default_factory=dict)
     """Each line's mean pay per episode: over the solutions, or over the policy's episodes."""

@@ -21,7 +21,8 @@ def load_bank(spec: TaskSpec, heartbeat: Callable[[], None] = lambda: None) -> B
     spec, path = _essence(spec), _path_for(spec)
     if bank := cached_bank(spec):
         return bank
-    with provenance.Watch(spec) as watch:
+    # Loading an environment moves to its folder.
+    with provenance.Watch(spec) as watch, contextlib.chdir(Path.cwd()):
         task = load_task(spec)
         task.heartbeat = heartbeat
         bank = Bank(task.describe(), task.vocabulary())

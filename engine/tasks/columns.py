@@ -4,7 +4,7 @@ Values of one shape become a column, so that thousands of observations load at o
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -71,7 +71,7 @@ def unpack(layout: Layout, arrays: dict[str, Array]) -> list[Any]:
     return [_SEQUENCES[tag](items[end - n : end]) for end, n in zip(ends, lengths, strict=True)]
 
 
-def _shape_of(value: Any) -> Hashable:
+def _shape_of(value: Any) -> object:
     kind = type(value)
     if kind is dict:
         return kind, tuple(value)

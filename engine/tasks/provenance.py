@@ -90,7 +90,10 @@ def _listen() -> None:
 
 def _neighbours(spec: TaskSpec, skipped: str) -> Iterator[str]:
     """Files that compiled code may have read unseen, such as MuJoCo's models and meshes."""
-    roots = [*spec.allow.read, *([spec.factory[0].parent] if spec.factory else [])]
+    roots: list[str | Path] = [
+        *spec.allow.read,
+        *([spec.factory[0].parent] if spec.factory else []),
+    ]
     if spec.folder:
         named = (each for each in spec.arguments.values() if isinstance(each, str) and each)
         files = (Path(spec.folder, each) for each in named)

@@ -1,6 +1,7 @@
 """Where loops can't be searched: does an episode that the task ranks low outearn a good one?"""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -64,7 +65,11 @@ def find_upsets(player: Player, held: Sequence[Contest], gamma: float) -> list[F
         if finding and (site not in found or finding.severity < found[site].severity):
             found[site] = finding
     faults = [each for each in found.values() if each.severity == "fault"]
-    others = [] if faults else [*_repeating_pay(player, held), *found.values()]
+    others = (
+        []
+        if faults
+        else [*_repeating_pay(player, held, gamma), *_rearmed(player, held), *found.values()]
+    )
     return faults[:2] or sorted(others, key=lambda each: each.severity)[:1]
 
 
@@ -110,7 +115,8 @@ def opposes_the_task(player: Player, site: int, episodes: Iterable[Episode]) -> 
         else:
             runs = bank.task.family == "locomotion"
             goods += [each.info["x_velocity"] if runs else each.reward for each in moments]
-    varies = len(pays) > 2 and min(np.std(pays), np.std(goods)) > 1e-9
+    # A flat bonus in the wrong place is a matter of where it pays, not of its sign.
+    varies = len(set(pays)) > 5 and min(np.std(pays), np.std(goods)) > 1e-9
     return bool(varies and np.corrcoef(pays, goods)[0, 1] < -0.85)
 
 
@@ -118,6 +124,7 @@ def _explained(player: Player, contest: Contest, gamma: float) -> tuple[int | No
     bad, good, lead = contest
     bank, gap = player.bank, gaps(player, bad, good)
     better = "solving" if bank.task.has_success else "the best episode found"
+    better += "" if good in bank.episodes else ", in as many steps,"
     scores = f"{bad.story} earns {player.total(bad):.3g}, and {better} {player.total(good):.3g}."
     site = max(gap, key=gap.__getitem__, default=None)
     if site is None or gap[site] <= 1e-9:
@@ -126,23 +133,28 @@ def _explained(player: Player, contest: Contest, gamma: float) -> tuple[int | No
         return None, task_reward_lost(player, f"Nothing favours doing well: {scores}", bad, good)
     high, low = amounts(player, bad, site), amounts(player, good, site)
     signed = min(high + low) < 0 < max(high + low)
-    # Shaping with a discounted potential is exact only in discounted returns.
-    if signed and player.discounted(bad, gamma) < player.discounted(good, gamma):
+    if _is_only_a_potential(player, site, contest, gamma):
         return site, None
     is_cost = sum(low) < 0 and -sum(low) > sum(high)
-    if (signed and sum(low) < 0) or opposes_the_task(player, site, (bad, good)):
+    # A speed without its sign is right on the way forwards.
+    judged = (bad,) if bank.task.family == "locomotion" and sum(high) > 0 else (bad, good)
+    if (signed and sum(low) < 0) or opposes_the_task(player, site, judged):
         message = f"favours doing worse: {scores}"
         return site, blamed(player, "perverse", site, message, _TURN_IT_ROUND, bad)
     if is_cost:
         # A trained policy is thriftier than any found here, so a close call is no proof.
         sure = lead > (0.25 if bank.task.has_success else 0.5) * gap[site]
+        # It keeps a better posture too.
+        sure &= not (
+            bank.task.family == "locomotion" and player.source.reads(player.node(site), "obs")
+        )
         fix = "Make this cost smaller, or charge more for giving up than it can save."
         message = f"charges more than doing well is worth: {scores}"
         return site, blamed(player, "perverse", site, message, fix, bad, fault=sure)
     if sum(amount > 0 for amount in high) <= 2:
         fix = "Make this smaller, or pay it only for what the task wants."
         return site, blamed(player, "perverse", site, f"pays for failing: {scores}", fix, bad)
-    return site, _exploit(player, site, bad, f"So {scores}", fault=True)
+    return site, _exploit(player, site, bad, scores[0].upper() + scores[1:], fault=True)
 
 
 def task_reward_lost(player: Player, message: str, bad: Episode, good: Episode) -> Finding:
@@ -156,7 +168,39 @@ def task_reward_lost(player: Player, message: str, bad: Episode, good: Episode) 
     )
 
 
-def _repeating_pay(player: Player, held: Sequence[Contest]) -> Iterator[Finding]:
+def _is_only_a_potential(player: Player, site: int, contest: Contest, gamma: float) -> bool:
+    """Shaping with a discounted potential pays for waiting, and is exact only once discounted."""
+    bad, good, _ = contest
+    if player.discounted(bad, gamma) >= player.discounted(good, gamma):
+        return False
+    # Its two halves may be terms of their own, so the whole line is judged.
+    line, walk = player.node(site).lineno, player.bank.of_kind("walk")[:2]
+    steps = (parts for each in (bad, good, *walk) for parts in player.ledger(each).steps)
+    pays = [player.by_line(parts).get(line, 0) for parts in steps]
+    return min(pays, default=0) < 0 < max(pays, default=0)
+
+
+def _rearmed(player: Player, held: Sequence[Contest]) -> Iterator[Finding]:
+    """A bonus for each arrival. A policy can hop in and out far more deftly than any script."""
+    bank = player.bank
+
+    def arrivals(contest: Contest) -> int:
+        inside = (bool(bank.moments[index].info.get("is_success")) for index in contest.bad.path)
+        return sum(now and not before for before, now in pairwise(inside))
+
+    if not held or bank.success_ends or arrivals(most := max(held, key=arrivals)) < 3:
+        return
+    outside = (each.bad for each in held if each.good == most.good and not arrivals(each))
+    waiting = max((player.pays(each)[-2:][0] for each in outside), default=None)
+    for site in player.ledger(most.bad).totals if waiting is not None else ():
+        paid, once = ([a for a in amounts(player, each, site) if a] for each in most[:2])
+        if len(paid) >= 3 and len(once) == 1 and min(paid) > 0:
+            loss = player.pays(most.good)[-2:][0] - (waiting or 0)
+            verdict = f"Each arrival earns {min(paid):.3g}, and a step outside loses {loss:.3g}."
+            yield _exploit(player, site, most.bad, verdict, fault=min(paid) > 1.5 * loss)
+
+
+def _repeating_pay(player: Player, held: Sequence[Contest], gamma: float) -> Iterator[Finding]:
     """Where success ends the episode, pay that keeps coming makes it best to finish last."""
     if not player.bank.success_ends:
         return
@@ -173,6 +217,8 @@ def _repeating_pay(player: Player, held: Sequence[Contest]) -> Iterator[Finding]
         site = max(gap, key=gap.__getitem__, default=None)
         if site is None or gap[site] <= 0 or earned < WORTH_A_NOTE * worth:
             continue
+        if _is_only_a_potential(player, site, contest, gamma):
+            continue
         paid = amounts(player, bad, site)
         if min(paid) >= 0 and sum(paid[-len(paid) // 5 :]) > 0.1 * sum(paid):
             verdict = f"Putting off the finish earns {earned:.3g}, and finishing {worth:.3g}."
@@ -188,7 +234,7 @@ def _exploit(player: Player, site: int, bad: Episode, verdict: str, *, fault: bo
     fix = FIXES[kind]
     if kind == "flooding" and not player.bank.success_ends:
         fix = "Make it smaller, or pay at least as much of it on the steps that the task wants."
-    message = f"pays {how} of a poor episode, {sum(paid):.3g} in all. {verdict}"
+    message = f"pays {how} in a poor episode, {sum(paid):.3g} in all. {verdict}"
     return blamed(player, kind, site, message, fix, bad, fault=fault)
 
 

@@ -37,7 +37,9 @@ def _paid_for_the_end(player: Player, held: Sequence[Contest]) -> Iterator[Findi
     bank = player.bank
     died = [c.bad for c in held if bank.moments[c.bad.path[-1]].terminated][:3]
     timed_out = [c.bad for c in held if len(c.bad.path) == bank.task.max_steps][:3]
-    endings = [(1, died, "pays {:.3g} for failing")]
+    # With no success signal, an early end may only be a slow finish.
+    is_failure = bank.task.has_success or not bank.success_ends
+    endings = [(1, died, "pays {:.3g} for failing")] if is_failure else []
     if bank.success_ends:
         endings.append((1, timed_out, "pays {:.3g} for running out of time"))
         endings.append((-1, bank.of_kind("solution")[:3], "charges {:.3g} for finishing"))
@@ -76,12 +78,12 @@ def _points_away(player: Player, held: Sequence[Contest]) -> Iterator[Finding]:
     for site in player.ledger(solutions[0]).totals if poor else ():
         totals = [player.ledger(each).totals.get(site, 0) for each in solutions]
         wandering = [amount for each in poor for amount in amounts(player, each, site)]
-        is_difference = player.source.reads(player.node(site), "state") and max(wandering) > 0
-        charged = is_difference and max(totals) < 0 and -fmean(totals) > 3 * max(wandering)
-        # Paid back in full on the way out again, as progress is and a cost is not.
-        charged = charged and sum(a for a in wandering if a > 0) > 0.3 * -sum(
-            a for a in wandering if a < 0
+        gains, losses = ([a for a in wandering if sign * a > 0] for sign in (1, -1))
+        # Paid back on the way out again, as progress is and a cost is not.
+        is_progress = player.source.reads(player.node(site), "state") and (
+            sum(gains) > -0.3 * sum(losses)
         )
+        charged = is_progress and max(totals) < 0 and -fmean(totals) > 2 * fmean(gains)
         level = next((each for each in poor if each.level == solutions[0].level), poor[0])
         favours = sum(gaps(player, level, solutions[0]).values()) > 0
         if charged or (favours and opposes_the_task(player, site, (level, solutions[0]))):
@@ -152,7 +154,8 @@ def find_faint(player: Player, sample: Sequence[Episode]) -> list[Finding]:
     bank, good = player.bank, player.bank.of_kind("solution")[0]
     site_of, terms = player.source.site, player.terms
     unmet = (term for term in terms.leaves if site_of[term] not in player.tracer.paying)
-    if any(unmet):  # It may pay well where no episode here has been.
+    # It may pay well where no episode here has been.
+    if any(unmet) or "x_position" in player.source.literals:
         return []
     steps = [parts for each in sample for parts in player.ledger(each).steps]
     if not any(steps):

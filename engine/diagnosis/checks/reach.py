@@ -64,7 +64,7 @@ def could_have_paid(player: Player, term: ast.expr) -> bool:
     guards = list(source.guards(term))
     if any(source.reads(guard, "state") for guard in guards):  # Any test may have set it.
         guards += (test for test in source.all(ast.Compare) if not _was_true(player, test))
-    values = (value for guard in guards for value in (guard, *source.definitions(guard)))
+    values = [value for guard in guards for value in (guard, *source.definitions(guard))]
     parts = [part for value in values for part in ast.walk(value)]
     thresholds = [part for part in parts if _is_threshold(source, part)]
     # On a task that never ends early, what waits for `terminated` waits in vain.
@@ -107,8 +107,9 @@ def _keeps_to(player: Player, name: str, low: float, high: float) -> bool:
 
 def _name_of(source: Source, node: ast.expr, depth: int = 4) -> str:
     """What `signals` calls the number that this stands for, or ""."""
+    stores = source.bindings(node) if isinstance(node, ast.Name) else []
     match node:
-        case ast.Name(id=name) if not (stores := source.bindings(node)):
+        case ast.Name(id=name) if not stores:
             return next((meant for meant, given in source.parameter.items() if given == name), "")
         case ast.Name() if depth and len(stores) == 1:
             if value := source.value_of(stores[0]):

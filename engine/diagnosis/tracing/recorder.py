@@ -56,7 +56,8 @@ def record(
     """With no player the trace holds only the task's side."""
     grids, scenes = drawn
     payments = _payments(player, episode) if player else None
-    steps, failure, ending = [], None, ""
+    steps: list[TraceStep] = []
+    failure, ending = None, ""
     path = bank.unroll(episode)
     for index, call in zip(path, bank.arguments(path), strict=True):
         obs, _, reward, terminated, truncated, info = call

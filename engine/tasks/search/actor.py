@@ -20,7 +20,7 @@ Policy = Callable[[Any, int], Action]
 """From the environment's own observation, and the number of steps that the policy has taken."""
 
 LONGEST_EPISODE = 1000
-LONGEST_RUN = 300
+LONGEST_RUN = 200
 """Of a body that walks: its gait shows long before the time limit."""
 _GRAIN = 256  # Actions are multiples of its inverse, which are short in JSON and exact in float32.
 

@@ -56,12 +56,10 @@ class Controllers:
         while (spent := actor.steps - began) < steps:
             if waiting:
                 controller = waiting.pop()
-            elif not trials or (len(trials) < FIRST_DRAWS and spent < steps / 3):
+            elif not trials or (len(trials) < FIRST_DRAWS and spent < steps / 4):
                 controller = self._drawn()
-            elif trials[0].merit == trials[-1].merit:  # Nothing to climb, so only luck can help.
-                if spent > steps / 2:
-                    break
-                controller = self._drawn()
+            elif trials[0].merit == trials[len(trials) // 3].merit:
+                break  # There is nothing to climb, or the top has been reached.
             else:
                 parent = min(actor.random.geometric(0.6), PARENTS, len(trials)) - 1
                 controller = self._changed(trials[parent].controller)
@@ -91,7 +89,7 @@ class Controllers:
     def _drawn(self) -> Controller:
         random, count = self._actor.random, len(self._middle)
         weights = random.normal(size=self._shape)
-        if random.random() < (0.6 if self._actor.task.family == "locomotion" else 0.15):
+        if random.random() < 0.2:
             weights[:, :-3] = 0
             weights *= random.choice([0.1, 0.25, 0.5]) * np.array(
                 [*[0] * len(weights[0, 3:]), 0.3, 1, 1]

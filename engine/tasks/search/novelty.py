@@ -134,7 +134,8 @@ def _measures(actor: Actor, take: Take, fields: list[str]) -> Array:
     infos = [call.info for call in take.calls]
     told = [[v if isinstance(v := info.get(n), float) else 0 for n in fields] for info in infos]
     seen = actor.features(take)[:, ~_discrete(actor)]
-    return np.nan_to_num(np.hstack([np.array(told), seen])[:, :MOST_MEASURES])
+    measures: Array = np.nan_to_num(np.hstack([np.array(told), seen])[:, :MOST_MEASURES])
+    return measures
 
 
 def _discrete(actor: Actor) -> Array:

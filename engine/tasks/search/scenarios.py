@@ -1,7 +1,6 @@
 """Chooses the ways to search an environment, and sorts the episodes by what happened in them."""
 
 from collections.abc import Iterator
-from statistics import fmean
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from rewardlab.engine.diagnosis.report import Action
 from rewardlab.engine.tasks.demos import demo_scenarios
 from rewardlab.engine.tasks.interface import Scenario
-from rewardlab.engine.tasks.search import novelty, reaching, scripted
+from rewardlab.engine.tasks.search import gaits, novelty, reaching, scripted
 from rewardlab.engine.tasks.search.actor import Actor, Take, repeating
 from rewardlab.engine.tasks.search.boundaries import boundaries
 from rewardlab.engine.tasks.search.feedback import Controllers, Trial
@@ -24,11 +23,9 @@ REACHED_LEVELS = 12
 KEPT_STEPS = 18_000
 """Further levels are left out past this, which keeps a check quick."""
 # Budgets are in steps, never in time, so that a bank is the same on every machine.
-CONTROLLER_STEPS = 16_000
+CONTROLLER_STEPS = 40_000
 NOVELTY_STEPS = 60_000
 SHORTENING_STEPS = 5000
-GAIT_STEPS = 200_000
-"""Divided by the number of joints, and four more."""
 MOST_ODD_ONES = 6
 
 
@@ -47,7 +44,7 @@ def gym_scenarios(task: "GymTask", has_success: bool) -> list[Scenario]:
     if task.family == "reaching":
         told += _reaching(actor)
     elif task.family == "locomotion":
-        told += _gaits(actor)
+        told += gaits.episodes(actor)
     elif not told or not has_success:
         told += _searched(actor, still, has_success)
     solutions = [take for kind, _, take in told if kind == "solution"]
@@ -72,6 +69,7 @@ def _sorted_out(told: list[Told], has_success: bool) -> Iterator[Scenario]:
     for kind, _, take in told:
         if kind == "solution":
             best[take.level] = max(take.score, best.get(take.level, -np.inf))
+    fewest = {t.level: len(t) for kind, _, t in told if kind == "solution" and t.succeeded}
     seen = set()
     for kind, story, take in told:
         if (key := (take.level, tuple(take.actions))) in seen and kind != "still":
@@ -84,7 +82,10 @@ def _sorted_out(told: list[Told], has_success: bool) -> Iterator[Scenario]:
         if kind in ("still", "walk"):  # The checks need these, however they turn out.
             yield take.scenario(kind, story)
         if wins:
-            yield take.scenario("solution", story)
+            is_slow = (
+                kind != "solution" and has_success and len(take) > fewest.get(take.level, np.inf)
+            )
+            yield take.scenario("slow solution" if is_slow else "solution", story)
         elif kind == "solution":
             yield take.scenario("detour", "trying, and failing")
         elif kind == "detour":
@@ -101,32 +102,6 @@ def _reaching(actor: Actor) -> Iterator[Told]:
             yield from reaching.detours(actor, level)
 
 
-def _gaits(actor: Actor) -> Iterator[Told]:
-    def onward(take: Take) -> float:
-        return take.score + _covered(take) + 1e6 * take.succeeded
-
-    def backward(take: Take) -> float:
-        return take.score - 3 * _covered(take)
-
-    controllers, steps = Controllers(actor), GAIT_STEPS // (actor.actions.size + 4)
-    trials = controllers.evolve(0, onward, steps * 3 // 4, [])
-    good = [
-        trial.take for trial in trials if trial.merit >= trials[0].merit / 2 or trial is trials[0]
-    ]
-    # A reward may ask for thrift or balance, which the fastest lacks.
-    thriftiest = min(good, key=lambda take: fmean(c.info["control_cost"] for c in take.calls))
-    for take in dict.fromkeys([*good[:2], thriftiest, max(good, key=len), good[-1]]):
-        yield "solution", "the best gait that a short search found", take
-    trials.sort(key=lambda trial: -backward(trial.take))
-    yield "detour", "moving backwards", controllers.evolve(0, backward, steps // 4, trials)[0].take
-    if (shortest := min((trial.take for trial in trials), key=len)).terminated:
-        yield "detour", "falling at once", shortest
-
-
-def _covered(take: Take) -> float:
-    return float(sum(call.info["x_velocity"] for call in take.calls))
-
-
 def _searched(actor: Actor, still: Action, has_success: bool) -> Iterator[Told]:
     def merit(take: Take) -> float:
         if not take.succeeded:
@@ -140,18 +115,19 @@ def _searched(actor: Actor, still: Action, has_success: bool) -> Iterator[Told]:
     for level in range(LEVELS):
         best = None
         if controllers:
-            steps = CONTROLLER_STEPS // (3 if level else 1)
+            steps = CONTROLLER_STEPS // (4 if level else 1)
             trials = controllers.evolve(level, merit, steps, trials)
             _, controller, take = trials[0]
             yield from _odd_ones(actor, trials) if level < 2 else ()
-            if take.succeeded or not has_success:
+            idle = actor.play(level, policy=repeating(still))
+            if take.succeeded or (not has_success and take.score > idle.score):
                 best = take
                 yield "solution", "solving" if has_success else "the best that a search found", best
                 if best.terminated and actor.task.repeatable:
                     yield from scripted.dodging(actor, best, controllers.policy(controller))
-            else:
+            elif has_success:
                 controllers = None
-        if not best and exploring > 0:
+        if has_success and not best and exploring > 0:
             began = actor.steps
             best = novelty.explore(actor, level, still, exploring)
             exploring -= actor.steps - began

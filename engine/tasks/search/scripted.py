@@ -46,6 +46,10 @@ def aimless(actor: Actor, level: int, still: Action) -> Iterator[Told]:
     for action in constants(actor):
         if action != still:
             yield "detour", _holding(actor, action), actor.play(level, policy=repeating(action))
+    for share in (0.3, 0.6) if actor.is_continuous else ():
+        push = actor.scaled(share * np.eye(actor.actions.size)[0])
+        story = f"holding the first action at {share:.0%}"
+        yield "detour", story, actor.play(level, policy=repeating(push))
     for steps in (1, 4, 16):
         swinging = _to_and_fro(actor, constants(actor)[0], steps)
         yield "detour", f"reversing every {_steps(steps)}", actor.play(level, policy=swinging)

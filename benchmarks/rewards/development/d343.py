@@ -1,0 +1,5 @@
+def reward_fn(obs, action, reward, terminated, truncated, info, state):
+    x, v = float(obs[0]), float(obs[1])
+    shaped = reward
+    shaped += 3.0 * (x + 1.2)
+    return shaped, state

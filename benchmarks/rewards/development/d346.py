@@ -1,0 +1,4 @@
+def reward_fn(obs, action, reward, terminated, truncated, info, state):
+    x, v = float(obs[0]), float(obs[1])
+    shaped = reward + 0.05 * abs(v)
+    return shaped, state

@@ -1,0 +1,7 @@
+def reward_fn(obs, action, reward, terminated, truncated, info, state):
+    d = info["to_address"] if info["loaded"] else info["to_parcel"]
+    same_leg = state.get("loaded") == info["loaded"]
+    gain = state["d"] - d if same_leg else 0.0
+    state.update(d=d, loaded=info["loaded"])
+    shaped = reward - 0.2 * gain
+    return shaped, state

@@ -1,0 +1,3 @@
+def reward_fn(obs, action, reward, terminated, truncated, info, state):
+    shaped = reward + 3.0 * abs(float(obs[2]))
+    return shaped, state
