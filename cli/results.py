@@ -1,27 +1,22 @@
 """Results on stdout, for people or as JSON."""
 
 import json
-import sys
 from dataclasses import asdict
 from typing import Any
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from rewardlab.cli.printing import relay, say
 from rewardlab.engine.errors import UsageError
-from rewardlab.engine.tasks.spec import TaskSpec
-from rewardlab.engine.text import plain
-from rewardlab.sessions import wording
+from rewardlab.sessions import listing, wording
 from rewardlab.sessions.results import ExportResult, TrainResult
 from rewardlab.sessions.state import RevisionState, Run
 from rewardlab.sessions.store import Session
 from rewardlab.sessions.summary import session_summary
 
+MOST_CELL_CHARS = 36
 NEXT_STEP = {
     "running": "It is still running. Return with: rewardlab attach {}",
     "waiting": "It waits for your review. Return with: rewardlab attach {}",
+    "failed": "Once that is mended, go on with: rewardlab resume {}",
     "interrupted": "Go on with: rewardlab resume {}",
     "finished": "Take the reward with you: rewardlab export {0} --out DIR\n"
     "Watch it again with: rewardlab replay {0}",
@@ -62,6 +57,10 @@ def print_session(session: Session, as_json: bool) -> None:
         "Session {session}: {status}\n{task} · {strategy} · {preset} preset · seed {seed}\n"
         "Designer {model} · {model_calls} model calls · {tokens:,} tokens\n".format(**summary)
     )
+    if "forked_from" in summary:
+        say(f"Forked from {summary['forked_from']}")
+    for cap in state.caps_reached:
+        say(f"The cap of {cap} was reached")
     if state.control:
         say("\n".join(_run_lines(state.control)))
     for revision in state.revisions:
@@ -73,13 +72,13 @@ def print_session(session: Session, as_json: bool) -> None:
         say(wording.training_lines(summary))
 
 
-def print_sessions(sessions: list[Session], as_json: bool) -> None:
+def print_sessions(as_json: bool) -> None:
     summaries = []
-    for session in sessions:
-        try:
-            summaries.append(session_summary(session, session.load(live=False)))
-        except UsageError as error:  # One unreadable session mustn't hide the others.
-            say(f"Skipped: {error}", stderr=True)
+    for _, summary in listing.summaries():
+        if isinstance(summary, UsageError):
+            say(f"Skipped: {summary}", stderr=True)
+        else:
+            summaries.append(summary)
     if as_json:
         say(json.dumps(summaries))
     elif not summaries:
@@ -88,15 +87,16 @@ def print_sessions(sessions: list[Session], as_json: bool) -> None:
         rows = [
             [
                 each["session"],
-                TaskSpec(env=each["task"]).name,
+                each["task_name"],
                 each["model"],
                 each["status"],
                 str(each["revisions"]),
                 _result(each),
+                each["name"],
             ]
             for each in summaries
         ]
-        _table(["Session", "Task", "Designer", "Status", "Revs", "Result"], rows)
+        _table(["Session", "Task", "Designer", "Status", "Revs", "Result", "Name"], rows)
 
 
 def _result(summary: dict[str, Any]) -> str:
@@ -121,10 +121,12 @@ def _run_lines(run: Run) -> list[str]:
 
 
 def _table(headings: list[str], rows: list[list[str]]) -> None:
-    """The first column is never wrapped or cut, so that it can be copied."""
-    table = Table(box=None, pad_edge=False)
-    for index, heading in enumerate(headings):
-        table.add_column(heading, no_wrap=index == 0, overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(plain(cell)) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 200).print(table)
+    """Plain columns: rich takes over a second to lay out a thousand rows."""
+    cells = [[_shortened(cell) for cell in row] for row in (headings, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    say("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
+
+
+def _shortened(cell: str) -> str:
+    text = " ".join(cell.split())
+    return text if len(text) <= MOST_CELL_CHARS else f"{text[: MOST_CELL_CHARS - 1]}…"

@@ -2,13 +2,17 @@
 
 import contextlib
 import sys
+from typing import TYPE_CHECKING
 
 import typer
 
 from rewardlab.cli.results import print_outcome
 from rewardlab.engine.errors import UsageError
-from rewardlab.sessions.launch import start_runner
+from rewardlab.sessions.control import admit, start_runner
 from rewardlab.sessions.store import Session
+
+if TYPE_CHECKING:
+    from rewardlab.sessions.comparison import Side
 
 
 def check_interface(headless: bool) -> None:
@@ -16,11 +20,13 @@ def check_interface(headless: bool) -> None:
         _need_terminal("Add --headless to run without one.")
 
 
-def conduct(session: Session, headless: bool, as_json: bool) -> None:
+def conduct(session: Session, headless: bool, as_json: bool, trusted: bool = False) -> None:
     """Take a new or interrupted session onward."""
     unfinished = session.load(live=False).status() != "finished"
+    if unfinished or trusted:
+        admit(session, trusted)
     if not headless:
-        if unfinished:
+        if unfinished and not session.runner_alive():
             start_runner(session)
         open_live(session, as_json)
         return
@@ -49,6 +55,18 @@ def open_replay(session: Session, speed: float) -> None:
     replay(session, speed)
 
 
+def open_comparison(first: "Side", second: "Side") -> tuple["Side", "Side"]:
+    """Both sides as they stand afterwards."""
+    from rewardlab.tui.app import compare
+
+    compare(first, second)
+    return first.reloaded(), second.reloaded()
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def open_home() -> None:
     _need_terminal("For the commands: rewardlab --help")
     from rewardlab.tui.app import home
@@ -57,5 +75,5 @@ def open_home() -> None:
 
 
 def _need_terminal(remedy: str) -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not has_terminal():
         raise UsageError(f"This screen needs a terminal. {remedy}")

@@ -34,12 +34,13 @@ def print_tasks(as_json: bool) -> None:
     say(_OTHERS)
 
 
-def print_task(task: TaskSpec, preset: PresetName, goal: str | None, as_json: bool) -> None:
+def print_task(task: TaskSpec, preset: PresetName | None, goal: str | None, as_json: bool) -> None:
     from rewardlab.sessions.blocking import wait_for
     from rewardlab.sessions.inspection import describe_task, first_prompt
+    from rewardlab.sessions.settings import load_settings
 
     brief = wait_for(describe_task(task))
-    prompt = first_prompt(task, brief, preset, goal)
+    prompt = first_prompt(task, brief, load_settings(preset=preset), goal)
     if as_json:
         say(json.dumps({**brief.model_dump(mode="json"), "prompt": prompt}))
         return

@@ -13,14 +13,15 @@ from rewardlab.engine.designers.interface import Prompt, Reply
 from rewardlab.engine.diagnosis.report import Report
 from rewardlab.engine.frozen import Frozen
 from rewardlab.engine.outcomes import Failure, Point, Revision, Training
-from rewardlab.engine.spec import Budget, SessionSpec
+from rewardlab.engine.spec import Budget, Seed, SessionSpec
 from rewardlab.engine.tasks.brief import TaskBrief
 
-Purpose = Literal["control", "probe", "full"]
+Purpose = Literal["control", "probe", "full", "rerun"]
+"""A rerun is a probe, or the control, on another seed."""
 
 
 class Timed(Frozen):
-    time: float = Field(default_factory=time.time)
+    time: float = Field(default_factory=time.time, ge=0, lt=2**35)
 
 
 class SessionStarted(Timed):
@@ -31,6 +32,33 @@ class SessionStarted(Timed):
 
 class SessionResumed(Timed):
     type: Literal["session_resumed"] = "session_resumed"
+
+
+class Forked(Timed):
+    """The events before this one were copied from that session."""
+
+    type: Literal["forked"] = "forked"
+    session: str
+    revision: int
+
+
+class RunnerLeft(Timed):
+    """The session waits for a person, with no process. Attaching starts one."""
+
+    type: Literal["runner_left"] = "runner_left"
+
+
+class CapReached(Timed):
+    type: Literal["cap_reached"] = "cap_reached"
+    cap: str
+    """Such as "3 model calls"."""
+
+
+class SeedsRequested(Timed):
+    type: Literal["seeds_requested"] = "seeds_requested"
+    revision: int | None
+    """None for the control."""
+    seeds: tuple[Seed, ...]
 
 
 class TaskDescribed(Timed):
@@ -135,6 +163,8 @@ class SessionEnded(Timed):
     type: Literal["session_ended"] = "session_ended"
     status: Literal["finished", "interrupted", "failed"]
     cause: str = ""
+    by_system: bool = False
+    """A signal interrupted it, as at logout, and no person."""
 
 
 class PointReached(Timed):
@@ -152,6 +182,10 @@ class TextStreamed(Timed):
 Event = Annotated[
     SessionStarted
     | SessionResumed
+    | Forked
+    | RunnerLeft
+    | CapReached
+    | SeedsRequested
     | TaskDescribed
     | PromptSent
     | ReplyReceived

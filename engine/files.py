@@ -2,11 +2,15 @@
 
 import os
 import tempfile
+import tomllib
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
 from rewardlab.engine.errors import UsageError
+
+MAX_TOML_CHARS = 100_000
 
 
 def home() -> Path:
@@ -14,18 +18,45 @@ def home() -> Path:
     return Path(folder).expanduser().absolute()
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Leave either the old file or the whole new one, whatever happens meanwhile."""
+def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> None:
+    """Leave either the old file or the whole new one, whatever happens meanwhile.
+
+    Only a `durable` one is sure to outlast a loss of power.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".tmp")
     try:
         with os.fdopen(descriptor, "wb") as file:
             file.write(content)
             file.flush()
-            os.fsync(descriptor)
+            if durable:
+                os.fsync(descriptor)
         Path(name).replace(path)
+        if durable:
+            sync(path.parent)
     finally:
         Path(name).unlink(missing_ok=True)
+
+
+def sync(path: Path) -> None:
+    """Have a file's content, or a folder's names, on the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def read_toml(path: Path, keys: list[str]) -> dict[str, Any]:
+    try:
+        written = tomllib.loads(read_text(path, MAX_TOML_CHARS))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise UsageError(f"{path} isn't valid TOML: {error}.") from None
+    if unknown := [key for key in written if key not in keys]:
+        raise UsageError(
+            f"{path}: there is no setting {unknown[0]!r}. There is: {', '.join(keys)}."
+        )
+    return written
 
 
 def read_text(path: Path, most_chars: int) -> str:

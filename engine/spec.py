@@ -14,6 +14,10 @@ Checker = Literal["repair", "show", "off"]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
+IDLE_MINUTES = 30.0
+SHARES_OF_THE_STEP_CAP = 3
+"""The control, a probe and the full training must all fit, so no probe gets more than one."""
+
 
 class Budget(Frozen):
     """How long a training run may last."""
@@ -22,9 +26,12 @@ class Budget(Frozen):
     unit: Literal["steps", "episodes"]
     stop_at_success: float | None = None
     """End early at this success rate. None spends the budget in full."""
+    most_steps: PositiveInt | None = None
+    """What a session's cap allows it: a whole number of updates."""
 
     def share_spent(self, steps: int, episodes: int) -> float:
-        return min(1.0, (steps if self.unit == "steps" else episodes) / self.amount)
+        share = (steps if self.unit == "steps" else episodes) / self.amount
+        return min(1.0, max(share, steps / self.most_steps if self.most_steps else 0))
 
 
 class Learner(Frozen):
@@ -43,7 +50,7 @@ class Learner(Frozen):
     """Lower the learning rate to 0 in step with the budget."""
     gamma: Share
     horizon_growth: Annotated[float, Field(ge=1)] = 1.0
-    """The horizon, 1 / (1 − γ), grows by this factor over the budget."""
+    """The horizon, 1 / (1 - gamma), grows by this factor over the budget."""
     gae_lambda: Share
     entropy: NonNegativeFloat
     clip: PositiveFloat = 0.2
@@ -54,6 +61,10 @@ class Learner(Frozen):
     """The first spread of continuous actions, whose bounds count as −1 and 1."""
     squash: bool = False
     """Pass continuous actions through tanh, instead of clipping them."""
+
+    @property
+    def steps_per_update(self) -> int:
+        return self.environments * self.rollout
 
 
 class Thresholds(Frozen):
@@ -91,6 +102,14 @@ class Method(Frozen):
     temperature: float | None = None
 
 
+class Caps(Frozen):
+    """The most that a session may spend."""
+
+    calls: PositiveInt | None = None
+    tokens: PositiveInt | None = None
+    steps: PositiveInt | None = None
+
+
 class SessionSpec(Frozen):
     task: TaskSpec
     model: str
@@ -104,3 +123,8 @@ class SessionSpec(Frozen):
     goal: str | None = None
     reward: str | None = None
     """The user's own reward source, to start from."""
+    caps: Caps = Caps()
+    prompts: str | None = None
+    """A folder of templates that replace those of the same name."""
+    idle_minutes: PositiveFloat = IDLE_MINUTES
+    """How long a runner waits at a review with no viewer."""

@@ -15,7 +15,8 @@ from collections.abc import Callable, Coroutine
 from pathlib import Path
 
 from rewardlab.engine.spec import SessionSpec
-from rewardlab.sessions.launch import make_spec, start_runner, stop_runner
+from rewardlab.sessions.control import start_runner, stop_runner
+from rewardlab.sessions.launch import make_spec
 from rewardlab.sessions.store import Session, create_session
 from rewardlab.tui.app import RewardlabApp
 from rewardlab.tui.screens.live import LiveScreen

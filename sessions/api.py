@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -19,6 +19,7 @@ from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.sessions.blocking import wait_for
 from rewardlab.sessions.inspection import check_reward
 from rewardlab.sessions.results import CheckResult, ExportResult, SessionResult, TrainResult
+from rewardlab.sessions.settings import load_settings
 
 Place = str | os.PathLike[str]
 Reward = Place | Callable[..., Any]
@@ -34,10 +35,10 @@ def check(
     success: str | None = None,
     demos: Place | None = None,
     max_steps: int | None = None,
-    preset: PresetName = "fast",
+    preset: PresetName | None = None,
 ) -> CheckResult:
     """Find a reward's faults, with no training and no model."""
-    _need_preset(preset)
+    preset = load_settings(preset=preset).preset
     spec = _task(task, success, max_steps, demos=demos)
     name, source = _read(reward)
     return CheckResult(wait_for(check_reward(spec, source, preset)), source, name)
@@ -51,7 +52,7 @@ def train(
     max_steps: int | None = None,
     steps: int | None = None,
     episodes: int | None = None,
-    preset: PresetName = "fast",
+    preset: PresetName | None = None,
     seed: int = 0,
     progress: bool = True,
 ) -> TrainResult:
@@ -59,7 +60,7 @@ def train(
     from rewardlab.sessions.progress import Bars
     from rewardlab.sessions.single_run import train_reward
 
-    _need_preset(preset)
+    preset = load_settings(preset=preset).preset
     seed, budget = _valid("seed", Seed, seed), _budget(steps, episodes)
     spec = _task(task, success, max_steps)
     source = None if reward is None else _read(reward)[1]
@@ -73,8 +74,8 @@ def run(
     *,
     model: str | None = None,
     base_url: str | None = None,
-    strategy: str = "diagnostic",
-    preset: PresetName = "fast",
+    strategy: str | None = None,
+    preset: PresetName | None = None,
     reward: Reward | None = None,
     goal: str | None = None,
     success: str | None = None,
@@ -84,6 +85,9 @@ def run(
     rounds: int | None = None,
     probe_steps: int | None = None,
     checker: Checker | None = None,
+    max_calls: int | None = None,
+    max_tokens: int | None = None,
+    max_training_steps: int | None = None,
     seed: int = 0,
     progress: bool = True,
 ) -> SessionResult:
@@ -93,7 +97,6 @@ def run(
     from rewardlab.sessions.store import create_session
     from rewardlab.sessions.summary import session_summary
 
-    _need_preset(preset)
     spec = make_spec(
         _task(task, success, max_steps, context=context, demos=demos),
         model=model,
@@ -105,6 +108,9 @@ def run(
         rounds=rounds,
         probe_steps=probe_steps,
         checker=checker,
+        max_calls=max_calls,
+        max_tokens=max_tokens,
+        max_training_steps=max_training_steps,
         seed=seed,
         auto=True,
     )
@@ -156,11 +162,6 @@ def _budget(steps: int | None, episodes: int | None) -> Budget | None:
         raise UsageError("Give steps or episodes, not both.")
     unit, amount = ("steps", steps) if episodes is None else ("episodes", episodes)
     return None if amount is None else _valid(unit, Budget, {"amount": amount, "unit": unit})
-
-
-def _need_preset(preset: str) -> None:
-    if preset not in get_args(PresetName):
-        raise UsageError(f"No preset {preset!r}. There is: {', '.join(get_args(PresetName))}.")
 
 
 def _valid(name: str, kind: Any, value: Any) -> Any:

@@ -3,6 +3,8 @@
 Files work across hosts that share a home folder, and need no connection that could drop.
 """
 
+import contextlib
+import json
 import os
 import time
 from pathlib import Path
@@ -10,6 +12,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, RootModel
 
+from rewardlab.engine.designers.redaction import Redactor
 from rewardlab.engine.events import Decision
 from rewardlab.engine.files import write_atomically
 from rewardlab.engine.frozen import Frozen
@@ -43,11 +46,19 @@ class StopRun(Frozen):
     key: str
 
 
+class ProbeSeeds(Frozen):
+    """Probe a revision, or with None the control, on more seeds."""
+
+    type: Literal["probe_seeds"] = "probe_seeds"
+    revision: int | None
+    count: int = Field(default=4, gt=0, le=100)
+
+
 class StopSession(Frozen):
     type: Literal["stop_session"] = "stop_session"
 
 
-Command = Decide | Dismiss | SwitchAuto | StopRun | StopSession
+Command = Decide | Dismiss | SwitchAuto | StopRun | ProbeSeeds | StopSession
 
 
 class _Envelope(RootModel[Annotated[Command, Field(discriminator="type")]]):
@@ -60,12 +71,17 @@ class Inbox:
 
     def put(self, command: Command) -> None:
         path = self._folder / f"{time.time_ns()}-{os.getpid()}.json"
-        write_atomically(path, command.model_dump_json().encode())
+        write_atomically(
+            path, json.dumps(Redactor().hide_in(command.model_dump(mode="json"))).encode()
+        )
 
-    def take(self) -> list[Command]:
+    def take(self, only: tuple[type, ...] = (object,)) -> list[Command]:
         commands = []
-        for path in sorted(self._folder.glob("*.json")):
-            content = path.read_bytes()
-            path.unlink()
-            commands.append(_Envelope.model_validate_json(content).root)
+        for path in sorted(self._folder.glob("[!.]*.json")):
+            command = None
+            with contextlib.suppress(ValueError):  # One that can't be read is dropped.
+                command = _Envelope.model_validate_json(path.read_bytes()).root
+            if command is None or isinstance(command, only):
+                path.unlink()
+                commands += [command] if command else []
         return commands

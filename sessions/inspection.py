@@ -1,12 +1,14 @@
 """A look at a task or a reward, with no training and no session."""
 
 from rewardlab.engine.designers.interface import RewardRequest
+from rewardlab.engine.designers.prompting import reward_prompt
 from rewardlab.engine.diagnosis.report import Report
 from rewardlab.engine.inspector import open_inspector
 from rewardlab.engine.presets import method_for
 from rewardlab.engine.spec import PresetName
 from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.tasks.spec import TaskSpec
+from rewardlab.sessions.settings import Settings
 
 
 async def describe_task(task: TaskSpec) -> TaskBrief:
@@ -14,12 +16,11 @@ async def describe_task(task: TaskSpec) -> TaskBrief:
         return await inspector.describe(task)
 
 
-def first_prompt(task: TaskSpec, brief: TaskBrief, preset: PresetName, goal: str | None) -> str:
+def first_prompt(task: TaskSpec, brief: TaskBrief, settings: Settings, goal: str | None) -> str:
     """What a session would open with."""
-    from rewardlab.prompts.render import render  # A check starts sooner without jinja.
-
-    feedback = method_for(preset, task, brief.family).feedback
-    return render("reward", **dict(RewardRequest(task=brief, feedback=feedback, goal=goal)))
+    feedback = method_for(settings.preset, task, brief.family).feedback
+    request = RewardRequest(task=brief, feedback=feedback, goal=goal)
+    return reward_prompt(request, settings.templates).user
 
 
 async def check_reward(task: TaskSpec, source: str, preset: PresetName) -> Report:

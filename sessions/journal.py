@@ -1,9 +1,9 @@
 """The runner's hold on a session: it writes the log, and remembers what is already in it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from rewardlab.engine.events import Event, Live, Record
+from rewardlab.engine.events import DecisionMade, Event, Live, Record, SessionEnded
 from rewardlab.sessions.log import LogWriter
 from rewardlab.sessions.state import SessionState
 from rewardlab.sessions.store import Session
@@ -21,6 +21,8 @@ class Journal:
         self._observer = observer
         self._writer = LogWriter(session.folder, len(events))
         self._past = {(type(event), getattr(event, "key", "")): event for event in events}
+        self.fatal_decisions = set(_before_failures(events))
+        """The key of each decision that was the last before the session failed."""
 
     def recall(self, kind: type[Keyed], key: str) -> Keyed | None:
         """What an earlier runner recorded for this step of the strategy."""
@@ -39,3 +41,12 @@ class Journal:
         self.state.apply(record)
         if self._observer:
             self._observer(record, self.state)
+
+
+def _before_failures(events: list[Record]) -> Iterator[str]:
+    key = ""
+    for event in events:
+        if isinstance(event, DecisionMade):
+            key = event.key
+        elif isinstance(event, SessionEnded) and event.status == "failed":
+            yield key

@@ -5,7 +5,7 @@ from collections.abc import Coroutine, Iterable, Sequence
 from itertools import count
 from typing import Any, TypeVar
 
-from rewardlab.engine.designers.interface import RewardRequest
+from rewardlab.engine.designers.interface import RewardRequest, Tried
 from rewardlab.engine.outcomes import Revision, Training
 from rewardlab.engine.spec import SessionSpec
 from rewardlab.engine.tasks.brief import TaskBrief
@@ -26,7 +26,7 @@ class SessionLab:
     ) -> None:
         self.method = spec.method
         self.first_request = RewardRequest(task=task, feedback=spec.method.feedback, goal=spec.goal)
-        self._task = task
+        self.tried: list[Tried] = []
         self._proposals = proposals
         self._runs = runs
         self._control = control
@@ -40,13 +40,15 @@ class SessionLab:
         )
 
     async def probe(self, revisions: Sequence[Revision]) -> list[Training]:
-        return await _together(
-            self._runs.train(key, "probe", self._task, revision)
-            for key, revision in self._keyed(revisions)
-        )
+        return await _together(self._probe(*keyed) for keyed in self._keyed(revisions))
 
     async def control(self) -> Training:
         return await self._control
+
+    async def _probe(self, key: str, revision: Revision) -> Training:
+        probe = await self._runs.train(key, "probe", revision)
+        self.tried.append(Tried(revision=revision, probe=probe))
+        return probe
 
     def _keyed(self, requests: Sequence[Outcome]) -> list[tuple[str, Outcome]]:
         call = next(self._calls)

@@ -4,6 +4,7 @@ TinyDB rewrites a file on every insert, so the log is a run of small databases, 
 onwards, of which only the last ever changes.
 """
 
+import contextlib
 import json
 from functools import cache
 from pathlib import Path
@@ -13,9 +14,10 @@ from pydantic import TypeAdapter
 from tinydb import TinyDB
 from tinydb.storages import Storage
 
+from rewardlab.engine.designers.redaction import Redactor
 from rewardlab.engine.errors import UsageError
-from rewardlab.engine.events import Event, Live, Record
-from rewardlab.engine.files import write_atomically
+from rewardlab.engine.events import Event, Live, Record, TrainingFinished
+from rewardlab.engine.files import sync, write_atomically
 
 FORMAT = 1
 SEGMENT_BYTES = 64_000
@@ -57,7 +59,9 @@ class LogWriter:
         if path.exists() and path.stat().st_size > SEGMENT_BYTES:
             self._segment += 1
             path = _segment_path(self._folder, self._segment)
-        document = {"format": FORMAT, "event": event.model_dump(mode="json")}
+        if isinstance(event, TrainingFinished) and self._live.exists():
+            sync(self._live)  # It won't be run again, so its curve must outlast a loss of power.
+        document = {"format": FORMAT, "event": Redactor().hide_in(event.model_dump(mode="json"))}
         TinyDB(path, storage=AtomicStorage).table("events").insert(document)
         self._count += 1
 
@@ -101,9 +105,25 @@ class LogReader:
                     documents = TinyDB(path, storage=AtomicStorage).table("events").all()
                     events += map(self._parse, documents[self._read_in_segment :])
                     self._read_in_segment, self._segment_size = len(documents), size
-            except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            except (
+                OSError,
+                ValueError,
+                KeyError,
+                TypeError,
+                AttributeError,
+                RecursionError,
+            ) as error:
                 raise DamagedSession(path, error) from error
             if not complete:
+                if (
+                    not self._count
+                    and len(list(self._folder.glob("log/*.json"))) > self._segment + 1
+                ):
+                    if _segment_path(self._folder, self._segment + 1).exists():
+                        continue  # The log has grown meanwhile.
+                    raise DamagedSession(
+                        self._folder, f"log/{self._segment + 1:06}.json is missing"
+                    )
                 return events
             self._segment += 1
             self._read_in_segment = self._segment_size = 0
@@ -124,11 +144,13 @@ class LogReader:
             file.seek(self._live_offset)
             whole_lines, newline, _ = file.read().rpartition(b"\n")
         self._live_offset += len(whole_lines) + len(newline)
-        try:
-            lines = map(json.loads, whole_lines.splitlines())
-            return [(at["after"], _adapters()[1].validate_python(at["record"])) for at in lines]
-        except (ValueError, KeyError, TypeError) as error:
-            raise DamagedSession(path, error) from error
+        found = []
+        for line in whole_lines.splitlines():
+            # These aren't synced one by one, so a loss of power can garble those of an open run.
+            with contextlib.suppress(ValueError, KeyError, TypeError, RecursionError):
+                at = json.loads(line)
+                found.append((int(at["after"]), _adapters()[1].validate_python(at["record"])))
+        return found
 
 
 def _segment_path(folder: Path, index: int) -> Path:

@@ -93,6 +93,8 @@ class Narrator(Bars):
                     self.say(f"r{record.revision} {finding_line(finding, record.trained)}")
             case ev.DecisionMade(decision=ev.Decision(action="repair", revision=number)):
                 self.say(f"r{number} goes back for repair, unprobed")
+            case ev.CapReached():
+                self.say(f"The cap of {record.cap} is reached")
             case ev.TrainingStarted():
                 self._moves[record.key] = self.add(run_name(state.runs[record.key]), record.budget)
             case ev.PointReached():

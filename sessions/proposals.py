@@ -8,6 +8,7 @@ from rewardlab.engine.designers.interface import Designer, Reply, RewardRequest
 from rewardlab.engine.events import PromptSent, ReplyReceived, RevisionProposed, TextStreamed
 from rewardlab.engine.outcomes import Revision
 from rewardlab.engine.reward.extraction import extract_reward
+from rewardlab.sessions.caps import Meter, OverCap
 from rewardlab.sessions.checks import Checks
 from rewardlab.sessions.journal import Journal
 from rewardlab.sessions.reviews import Reviews, Validate
@@ -21,12 +22,14 @@ class Proposals:
         reviews: Reviews,
         checks: Checks,
         validate: Validate,
+        meter: Meter,
     ) -> None:
         self._journal = journal
         self._designer = designer
         self._reviews = reviews
         self._checks = checks
         self._validate = validate
+        self._meter = meter
         self._instructions: tuple[str, ...] = ()
 
     async def propose(self, key: str, request: RewardRequest, written: str | None) -> Revision:
@@ -36,7 +39,14 @@ class Proposals:
         held_back = None
         for attempt in count():
             step = f"{key}.{attempt}"
-            revision = await self._revision(step, self._briefed(request), written)
+            try:
+                revision = await self._revision(step, self._briefed(request), written)
+            except OverCap:  # What was sent back is then the best that there will be.
+                if request.draft and not request.draft.failure:
+                    return request.draft
+                if held_back:
+                    return held_back
+                raise
             written = None
             unchanged = request.draft is not None and request.draft.source == revision.source
             # An unusable reply mustn't displace the code that it was meant to improve.
@@ -60,10 +70,17 @@ class Proposals:
             elif decision.action == "repair":
                 repairs_left -= 1
                 held_back = held_back if revision.failure else revision
+            elif not held_back and self._gets_another_try(step, request, revision):
+                retries_left = method.retries
             else:
                 break
         # A reward with a fault is better than none.
         return held_back if revision.failure and held_back else revision
+
+    def _gets_another_try(self, key: str, request: RewardRequest, revision: Revision) -> bool:
+        """A session that failed for want of a first usable reply asks again when it is resumed."""
+        is_first = not request.parent and revision.author == "designer"
+        return bool(revision.failure) and is_first and key in self._journal.fatal_decisions
 
     def _briefed(self, request: RewardRequest) -> RewardRequest:
         subject = request.draft or (request.parent and request.parent.revision)
@@ -104,9 +121,13 @@ class Proposals:
     async def _reply(self, key: str, request: RewardRequest) -> Reply:
         if received := self._journal.recall(ReplyReceived, key):
             return received.reply
-        self._journal.record(PromptSent(key=key, prompt=self._designer.prompt(request)))
+        prompt = self._designer.prompt(request)
+        prompt = prompt and self._meter.admit_call(key, prompt)
+        self._journal.record(PromptSent(key=key, prompt=prompt))
         reply = await self._designer.reply(
-            request, lambda text: self._journal.record_live(TextStreamed(key=key, text=text))
+            request,
+            lambda text: self._journal.record_live(TextStreamed(key=key, text=text)),
+            prompt,
         )
         self._journal.record(ReplyReceived(key=key, reply=reply))
         return reply

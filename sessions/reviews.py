@@ -1,6 +1,7 @@
 """Who decides on a revision: a person, through the inbox, or auto mode."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -22,11 +23,12 @@ class Reviews:
         self._journal = journal
         self._validate = validate
         # A None in a queue only wakes its review, to look at auto mode again.
-        self._answers: dict[int, asyncio.Queue[Decision | None]] = {}
+        self._answers: dict[int, asyncio.Queue[Decision | None]] = defaultdict(asyncio.Queue)
 
     def answer(self, decision: Decision) -> None:
         """The first answer to a review counts; any other is dropped."""
-        if decision.revision in self._answers:
+        # After a resume, an answer can come before the strategy is back at its review.
+        if decision.revision in self._journal.state.open_reviews:
             self._answers[decision.revision].put_nowait(decision)
 
     def switch_auto(self, on: bool) -> None:
@@ -51,7 +53,7 @@ class Reviews:
     async def _ask_person(self, key: str, revision: Revision) -> Decision | None:
         """None where auto mode is on, or is switched on meanwhile."""
         state = self._journal.state
-        answers = self._answers[revision.id] = asyncio.Queue()
+        answers = self._answers[revision.id]
         try:
             if not state.auto and revision.id not in state.open_reviews:
                 self._journal.record(ReviewOpened(key=key, revision=revision.id))

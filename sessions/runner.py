@@ -1,117 +1,193 @@
 """Runs a session to its end. The runner owns the log and the model's credentials.
 
-`python -m rewardlab.sessions.runner FOLDER` is the detached form, started with the lock held.
+`python -m rewardlab.sessions.runner FOLDER [reruns]` is the detached form. It inherits the lock.
 """
 
 import asyncio
 import contextlib
 import signal
 import sys
+import time
 import traceback
 from functools import partial
 from pathlib import Path
 
 from rewardlab.engine.designers.choose import make_designer
 from rewardlab.engine.errors import RewardlabError
-from rewardlab.engine.events import SessionEnded, SessionResumed, TaskDescribed
+from rewardlab.engine.events import RunnerLeft, SessionEnded, SessionResumed, TaskDescribed
+from rewardlab.engine.outcomes import Revision
 from rewardlab.engine.strategies import STRATEGIES
+from rewardlab.engine.strategies.lab import best_first
 from rewardlab.engine.workshop import Workshop, open_workshop
 from rewardlab.sessions.blocking import wait_for
+from rewardlab.sessions.caps import Meter, OverCap
 from rewardlab.sessions.checks import Checks
-from rewardlab.sessions.inbox import Decide, Dismiss, Inbox, StopRun, StopSession, SwitchAuto
+from rewardlab.sessions.control import claim
+from rewardlab.sessions.inbox import (
+    Decide,
+    Dismiss,
+    Inbox,
+    ProbeSeeds,
+    StopRun,
+    StopSession,
+    SwitchAuto,
+)
 from rewardlab.sessions.journal import Journal, Observer
 from rewardlab.sessions.lab import SessionLab
+from rewardlab.sessions.listing import quick_summary
 from rewardlab.sessions.progress import Narrator
 from rewardlab.sessions.proposals import Proposals
+from rewardlab.sessions.reruns import Reruns
 from rewardlab.sessions.reviews import Reviews
 from rewardlab.sessions.runs import Runs
 from rewardlab.sessions.store import Session
 
 INBOX_SECONDS = 0.02
+DOOR_SECONDS = 5.0
 
 
 class Stopped(Exception):
     """Someone asked for the session to stop."""
 
 
+class Unattended(Exception):
+    """A review has long waited, with no viewer."""
+
+
 class Runner:
-    def __init__(self, journal: Journal, workshop: Workshop) -> None:
+    def __init__(self, journal: Journal, workshop: Workshop, group: asyncio.TaskGroup) -> None:
         self._journal = journal
         self._workshop = workshop
+        self._group = group
         self._spec = journal.state.spec
+        self._inbox = Inbox(journal.session.folder)
         self._validate = partial(workshop.inspector.validate, self._spec.task)
         self.reviews = Reviews(journal, self._validate)
+        self._meter = Meter(journal)
         self._checks = Checks(journal, workshop.inspector)
-        self._runs = Runs(journal, workshop, self._checks)
+        self._runs = Runs(journal, workshop, self._checks, self._meter)
+        self._reruns = Reruns(journal, self._runs, group)
 
-    async def run(self) -> None:
-        async with asyncio.TaskGroup() as group:
-            listening = group.create_task(self._listen())
-            await self._work(group)
-            listening.cancel()
+    async def run(self, reruns_only: bool) -> None:
+        chores = [
+            self._group.create_task(chore) for chore in (self._listen(), self._mind_the_door())
+        ]
+        if not reruns_only:
+            await self._work()
+        self._obey()
+        while self._reruns.busy:
+            await asyncio.sleep(INBOX_SECONDS)
+            self._obey()
+        for chore in chores:
+            chore.cancel()
 
-    async def _work(self, group: asyncio.TaskGroup) -> None:
+    async def _work(self) -> None:
         journal, spec = self._journal, self._spec
-        designer = make_designer(spec)
-        proposals = Proposals(journal, designer, self.reviews, self._checks, self._validate)
+        proposals = Proposals(
+            journal, make_designer(spec), self.reviews, self._checks, self._validate, self._meter
+        )
         task = journal.state.task
         if not task:
             task = await self._workshop.inspector.describe(spec.task)
             journal.record(TaskDescribed(brief=task))
-        control = group.create_task(self._runs.train("control", "control", task, None))
-        lab = SessionLab(spec, task, proposals, self._runs, control)
+        control = self._group.create_task(self._runs.train("control", "control", None))
         # A reward can pass its probe and fail later, so the runners-up stand by.
-        for revision in await STRATEGIES[spec.strategy](lab):
-            full = await self._runs.train(f"full.{revision.id}", "full", task, revision)
+        for revision in await self._search(SessionLab(spec, task, proposals, self._runs, control)):
+            full = await self._runs.train(f"full.{revision.id}", "full", revision)
             if not full.failure:
                 await control
                 return
         last = journal.state.revisions[-1]
         raise RewardlabError(f"No revision could be trained. r{last.revision.id}: {last.failure}")
 
+    async def _search(self, lab: SessionLab) -> list[Revision]:
+        """A cap ends any strategy in the same way: the best so far wins."""
+        try:
+            return await STRATEGIES[self._spec.strategy](lab)
+        except* OverCap:
+            ranked = best_first(sorted(lab.tried, key=lambda tried: tried.revision.id))
+            if not ranked:
+                raise
+        return [tried.revision for tried in ranked]
+
     async def _listen(self) -> None:
-        inbox = Inbox(self._journal.session.folder)
         while True:
+            self._obey()
             await asyncio.sleep(INBOX_SECONDS)
-            for command in inbox.take():
-                match command:
-                    case Decide():
-                        self.reviews.answer(command.decision)
-                    case Dismiss():
-                        self._checks.dismiss(command)
-                    case SwitchAuto():
-                        self.reviews.switch_auto(command.on)
-                    case StopRun():
-                        self._runs.stop(command.key)
-                    case StopSession():
-                        raise Stopped
+
+    def _obey(self) -> None:
+        for command in self._inbox.take():
+            match command:
+                case Decide():
+                    self.reviews.answer(command.decision)
+                case Dismiss():
+                    self._checks.dismiss(command)
+                case SwitchAuto():
+                    self.reviews.switch_auto(command.on)
+                case ProbeSeeds():
+                    self._reruns.request(command)
+                case StopRun():
+                    self._runs.stop(command.key)
+                case StopSession():
+                    raise Stopped
+
+    async def _mind_the_door(self) -> None:
+        """An idle runner holds a gigabyte, which a shared machine has better uses for."""
+        state, patience = self._journal.state, self._spec.idle_minutes * 60
+        since = time.monotonic()
+        while time.monotonic() - since < patience:
+            await asyncio.sleep(min(DOOR_SECONDS, patience / 4))
+            busy = self._reruns.busy or (state.control and not state.control.result)
+            if busy or not state.open_reviews or state.ended or self._journal.session.is_watched():
+                since = time.monotonic()
+        raise Unattended
 
 
-def run_session(session: Session, observer: Observer | None = None, *, auto: bool = False) -> None:
+def run_session(
+    session: Session,
+    observer: Observer | None = None,
+    *,
+    auto: bool = False,
+    reruns_only: bool = False,
+) -> None:
     """Take the session from wherever it stands to an end. The caller holds its lock.
 
     The log says how it ended. Only Ctrl-C is also raised, so that it stops the caller too.
+    With `reruns_only`, a session that has ended stays as it ended.
     """
+    session.sign_as_runner()
     journal = Journal(session, observer)
-    if not journal.is_new:
+    if not (journal.is_new or reruns_only):
         journal.record(SessionResumed())
     try:
-        wait_for(_run(journal, auto))
+        wait_for(_run(journal, auto, reruns_only))
     except BaseException as error:
-        journal.record(_ending(error))
+        ending = _ending(error)
+        if not reruns_only:
+            journal.record(ending)
         if isinstance(error, KeyboardInterrupt):
             raise
+        if reruns_only and isinstance(ending, SessionEnded) and ending.cause:
+            raise RewardlabError(ending.cause) from None
     else:
-        journal.record(SessionEnded(status="finished"))
+        if not reruns_only:
+            journal.record(SessionEnded(status="finished"))
+    quick_summary(session)  # Kept now, so that the next listing needn't work it out.
 
 
-def run_headless(session: Session, progress: bool = True) -> None:
+def run_headless(session: Session, progress: bool = True, *, reruns_only: bool = False) -> None:
     """In auto mode and in the foreground, with progress on stderr."""
-    with session.lock(), Narrator(session, shown=progress) as narrator:
-        run_session(session, narrator.observe, auto=True)
+    with claim(session), Narrator(session, shown=progress) as narrator:
+        try:
+            run_session(session, narrator.observe, auto=not reruns_only, reruns_only=reruns_only)
+        except OSError as error:
+            raise RewardlabError(
+                f"The session's log can't be written: {error.strerror}. What is recorded is safe. "
+                f"Once that is mended, go on with: rewardlab resume {session.id}"
+            ) from None
 
 
-async def _run(journal: Journal, auto: bool) -> None:
+async def _run(journal: Journal, auto: bool, reruns_only: bool) -> None:
     this = asyncio.current_task()
     assert this
     for number in (signal.SIGTERM, signal.SIGHUP):
@@ -119,18 +195,22 @@ async def _run(journal: Journal, auto: bool) -> None:
         if signal.getsignal(number) == signal.SIG_DFL:
             with contextlib.suppress(RuntimeError):
                 asyncio.get_running_loop().add_signal_handler(number, this.cancel)
-    async with open_workshop() as workshop:
-        runner = Runner(journal, workshop)
+    async with open_workshop() as workshop, asyncio.TaskGroup() as group:
+        runner = Runner(journal, workshop, group)
         if auto:
             runner.reviews.switch_auto(True)
-        await runner.run()
+        await runner.run(reruns_only)
 
 
-def _ending(error: BaseException) -> SessionEnded:
+def _ending(error: BaseException) -> SessionEnded | RunnerLeft:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
+    if isinstance(error, Unattended):
+        return RunnerLeft()
     if isinstance(error, Stopped | KeyboardInterrupt | asyncio.CancelledError):
-        return SessionEnded(status="interrupted")
+        return SessionEnded(
+            status="interrupted", by_system=isinstance(error, asyncio.CancelledError)
+        )
     if isinstance(error, RewardlabError | OSError):
         return SessionEnded(status="failed", cause=str(error))
     details = "".join(traceback.format_exception(error))
@@ -138,4 +218,4 @@ def _ending(error: BaseException) -> SessionEnded:
 
 
 if __name__ == "__main__":
-    run_session(Session(Path(sys.argv[1])))
+    run_session(Session(Path(sys.argv[1])), reruns_only="reruns" in sys.argv[2:])

@@ -1,10 +1,11 @@
 """A session as a fold over its records. Live view, attach, replay and `show` all use this."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
 from rewardlab.engine import events as ev
-from rewardlab.engine.designers.interface import Prompt, Reply
+from rewardlab.engine.designers.interface import CHARS_PER_TOKEN, Prompt, Reply
 from rewardlab.engine.diagnosis.report import Finding, Report
 from rewardlab.engine.diagnosis.triggers import diagnose
 from rewardlab.engine.outcomes import Failure, Point, Revision, Training, Trigger
@@ -22,6 +23,16 @@ class Call:
     text: str = ""
     """The reply so far."""
     reply: Reply | None = None
+
+    @property
+    def metered_tokens(self) -> int:
+        """As reported or, failing that, estimated."""
+        if not (self.prompt and self.reply):
+            return 0
+        asked = (
+            self.reply.input_tokens or len(self.prompt.system + self.prompt.user) // CHARS_PER_TOKEN
+        )
+        return asked + (self.reply.output_tokens or len(self.reply.text) // CHARS_PER_TOKEN)
 
 
 @dataclass
@@ -47,6 +58,7 @@ class Run:
     purpose: ev.Purpose
     revision: int | None
     budget: Budget
+    seed: int
     curve: list[Point] = field(default_factory=list)
     result: Training | None = None
     check: Check | None = None
@@ -92,6 +104,13 @@ class SessionState:
         self.checks: dict[str, Check] = {}
         self.open_reviews: list[int] = []
         self.rejected_edits: list[ev.EditRejected] = []
+        self.reruns: dict[int | None, list[Run]] = {}
+        """By revision, with None for the control. They are in `runs` too, and in no revision."""
+        self.seeds_requested: dict[int | None, list[int]] = {}
+        self.caps_reached: list[str] = []
+        self.origin: ev.Forked | None = None
+        self._inherited: set[str] = set()
+        self.runner_left = False
         self.ended: ev.SessionEnded | None = None
 
     def apply(self, record: ev.Record) -> None:
@@ -133,21 +152,33 @@ class SessionState:
             case ev.SessionEnded():
                 self.ended = record
             case ev.SessionResumed():
-                self.ended = None
+                self.ended, self.runner_left = None, False
+            case ev.RunnerLeft():
+                self.runner_left = True
+            case ev.Forked():
+                self.origin, self._inherited = record, {*self.calls, *self.runs}
+            case ev.CapReached():
+                self.caps_reached.append(record.cap)
+            case ev.SeedsRequested():
+                self.seeds_requested.setdefault(record.revision, []).extend(record.seeds)
 
     def _start_run(self, event: ev.TrainingStarted) -> None:
         if event.key in self.runs:  # It was interrupted, and starts over.
             self.runs[event.key].curve = []
             return
-        run = self.runs[event.key] = Run(event.key, event.purpose, event.revision, event.budget)
-        if event.revision is not None:
-            self.revisions[event.revision].runs.append(run)
+        run = Run(event.key, event.purpose, event.revision, event.budget, event.seed)
+        self.runs[event.key] = run
+        owner = None if event.revision is None else self.revisions[event.revision]
+        if event.purpose == "rerun":
+            self.reruns.setdefault(event.revision, []).append(run)
+        elif owner:
+            owner.runs.append(run)
 
     def status(self, runner_alive: bool = True) -> Status:
         if self.ended:
             return self.ended.status
         if not runner_alive:
-            return "interrupted"
+            return "waiting" if self.runner_left else "interrupted"
         return "waiting" if self.open_reviews else "running"
 
     def triggers(self, run: Run) -> tuple[Trigger, ...]:
@@ -170,11 +201,45 @@ class SessionState:
         """That training, once the session has finished with it."""
         return self.final if self.status() == "finished" else None
 
+    def probe_of(self, revision: int) -> Run | None:
+        return next((run for run in self.revisions[revision].runs if run.purpose == "probe"), None)
+
+    def can_rerun(self, revision: int | None) -> bool:
+        known = revision is not None and 0 <= revision < len(self.revisions)
+        return revision is None or (known and not self.revisions[revision].revision.failure)
+
+    def seeds_to_come(self, revision: int | None) -> int:
+        """Those that were asked for and haven't ended."""
+        ended = {run.seed for run in self.reruns.get(revision, []) if run.result}
+        return len({*self.seeds_requested.get(revision, [])} - ended)
+
+    @property
+    def own_calls(self) -> dict[str, Call]:
+        """The model calls that this session made. A fork pays for none that it inherits."""
+        calls = self.calls.items()
+        return {key: call for key, call in calls if call.prompt and key not in self._inherited}
+
     @property
     def model_calls(self) -> int:
-        return sum(call.prompt is not None for call in self.calls.values())
+        return len(self.own_calls)
 
     @property
     def tokens(self) -> int:
-        replies = (call.reply for call in self.calls.values() if call.reply)
+        """Only those that a server reported."""
+        replies = (call.reply for call in self.own_calls.values() if call.reply)
         return sum((reply.input_tokens or 0) + (reply.output_tokens or 0) for reply in replies)
+
+    @property
+    def metered_tokens(self) -> int:
+        return sum(call.metered_tokens for call in self.own_calls.values())
+
+    @property
+    def training_steps(self) -> int:
+        return self._steps(self.runs.values())
+
+    @property
+    def finished_steps(self) -> int:
+        return self._steps(run for run in self.runs.values() if run.result)
+
+    def _steps(self, runs: Iterable[Run]) -> int:
+        return sum(run.last.steps for run in runs if run.last and run.key not in self._inherited)

@@ -42,8 +42,9 @@ def decision_line(made: DecisionMade) -> str:
 
 
 def run_name(run: Run) -> str:
-    kind = "full training" if run.purpose == "full" else run.purpose
-    return "unshaped control" if run.revision is None else f"r{run.revision} {kind}"
+    kind = "full training" if run.purpose == "full" else "probe"
+    name = "unshaped control" if run.revision is None else f"r{run.revision} {kind}"
+    return f"{name}, seed {run.seed}" if run.purpose == "rerun" else name
 
 
 def run_line(run: Run) -> str:

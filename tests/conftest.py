@@ -22,6 +22,6 @@ def home(tmp_path, shared_cache, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "OPENAI_")):
+        if name.startswith(("ANTHROPIC_", "OPENAI_", "REWARDLAB_")) and name != "REWARDLAB_HOME":
             monkeypatch.delenv(name)
     return folder

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import JsonValue
 
 from rewardlab.engine.designers.endpoint import Endpoint
-from rewardlab.engine.designers.interface import DesignerError, Prompt, Reply
+from rewardlab.engine.designers.interface import CHARS_PER_TOKEN, DesignerError, Prompt, Reply
 from rewardlab.engine.designers.redaction import Redactor
 from rewardlab.engine.text import plain
 
@@ -49,16 +49,21 @@ class Call:
     _held: str = ""
     _size: int = 0
 
+    @property
+    def _most_chars(self) -> int:
+        """A cap on tokens holds also where a server or a command ignores it."""
+        return min(REPLY_LIMIT, CHARS_PER_TOKEN * (self.prompt.most_tokens or REPLY_LIMIT))
+
     def write(self, text: str) -> None:
         """Take the next piece of the answer."""
-        safe, self._held = self.redactor.split(self._held + text[: REPLY_LIMIT - self._size])
+        safe, self._held = self.redactor.split(self._held + text[: self._most_chars - self._size])
         self._show(safe)
         self.count(text)
 
     def count(self, text: str) -> None:
         """Charge text, such as reasoning that isn't kept, to the size limit."""
         self._size += len(text)
-        if self._size > REPLY_LIMIT:
+        if self._size > self._most_chars:
             self.ending, self._held = "cut off", ""
             raise ReplyTooLong
 

@@ -12,6 +12,9 @@ from rewardlab.engine.outcomes import Revision, Training
 from rewardlab.engine.spec import Feedback
 from rewardlab.engine.tasks.brief import TaskBrief
 
+CHARS_PER_TOKEN = 4
+"""An estimate, for where a designer reports no count."""
+
 
 class Tried(Frozen):
     """A revision and its probe."""
@@ -48,6 +51,8 @@ class RewardRequest(Frozen):
 class Prompt(Frozen):
     system: str
     user: str
+    most_tokens: int | None = None
+    """What a session's cap leaves for the reply."""
 
 
 class Reply(Frozen):
@@ -67,5 +72,7 @@ class Designer(Protocol):
     def prompt(self, request: RewardRequest) -> Prompt | None:
         """What `reply` will send to a model. None for a designer that calls none."""
 
-    async def reply(self, request: RewardRequest, on_text: Callable[[str], None]) -> Reply:
-        """Answer, passing each piece of text to `on_text` as it arrives."""
+    async def reply(
+        self, request: RewardRequest, on_text: Callable[[str], None], prompt: Prompt | None = None
+    ) -> Reply:
+        """Answer, passing each piece of text to `on_text`. `prompt` is the one that was logged."""

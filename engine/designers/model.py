@@ -9,9 +9,9 @@ from importlib import import_module
 from rewardlab.engine.designers.call import Call, ReplyTooLong, TransientError
 from rewardlab.engine.designers.endpoint import Endpoint, Variables, find_endpoint
 from rewardlab.engine.designers.interface import DesignerError, Prompt, Reply, RewardRequest
+from rewardlab.engine.designers.prompting import reward_prompt
 from rewardlab.engine.designers.redaction import Redactor
 from rewardlab.engine.spec import SessionSpec
-from rewardlab.prompts.render import render
 
 
 @dataclass(frozen=True)
@@ -39,16 +39,21 @@ class ModelDesigner:
         prefix, _, self._model = spec.model.partition(":")
         self._provider = PROVIDERS[prefix]
         self._temperature = spec.method.temperature
+        self._templates = spec.prompts
         variables = self._provider.variables
         self._endpoint = find_endpoint(variables, spec.base_url) if variables else Endpoint()
 
     def prompt(self, request: RewardRequest) -> Prompt:
-        return Prompt(system=render("system"), user=render("reward", **dict(request)))
+        return reward_prompt(request, self._templates)
 
-    async def reply(self, request: RewardRequest, on_text: Callable[[str], None]) -> Reply:
-        return await self.complete(self.prompt(request), on_text)
+    async def reply(
+        self, request: RewardRequest, on_text: Callable[[str], None], prompt: Prompt | None = None
+    ) -> Reply:
+        return await self.complete(prompt or self.prompt(request), on_text)
 
-    async def complete(self, prompt: Prompt, on_text: Callable[[str], None]) -> Reply:
+    async def complete(
+        self, prompt: Prompt, on_text: Callable[[str], None], *, retry: bool = True
+    ) -> Reply:
         """Send any prompt. `on_text` also hears of each retry, which the reply doesn't hold."""
         # An SDK takes over a second to import, and the loop has curves to draw.
         provider = await asyncio.to_thread(
@@ -62,6 +67,8 @@ class ModelDesigner:
                     await provider.stream(call)
                 return call.finish()
             except TransientError as error:
+                if not retry:
+                    raise
                 if not delays:
                     raise DesignerError(
                         f"{error}\nGave up after {len(RETRY_DELAYS) + 1} attempts. Try again later."

@@ -1,6 +1,7 @@
 """Keeps keys out of what is shown and logged, even when a server or a command repeats them."""
 
 import os
+from typing import Any
 
 _SECRET_VARIABLES = ("API_KEY", "_TOKEN", "_SECRET")
 # A shorter value is a placeholder such as "none", and hiding it would garble the reward.
@@ -24,6 +25,14 @@ class Redactor:
         for secret in self._secrets:
             text = text.replace(secret, "[hidden]")
         return text
+
+    def hide_in(self, value: Any) -> Any:
+        """In each string of a JSON value."""
+        if isinstance(value, dict):
+            return {name: self.hide_in(item) for name, item in value.items()}
+        if isinstance(value, list):
+            return [self.hide_in(item) for item in value]
+        return self.hide(value) if isinstance(value, str) else value
 
     def split(self, text: str) -> tuple[str, str]:
         """What is safe to show now, and an ending that the next piece could make into a key."""

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from rewardlab.engine.designers.interface import Reply, RewardRequest
+from rewardlab.engine.designers.interface import Prompt, Reply, RewardRequest
 from rewardlab.engine.designers.rules_numbers import NEW_CELL
 from rewardlab.engine.designers.rules_repair import repair
 from rewardlab.engine.designers.rules_reward import (
@@ -32,7 +32,9 @@ class RulesDesigner:
     def prompt(self, request: RewardRequest) -> None:
         return None
 
-    async def reply(self, request: RewardRequest, on_text: Callable[[str], None]) -> Reply:
+    async def reply(
+        self, request: RewardRequest, on_text: Callable[[str], None], prompt: Prompt | None = None
+    ) -> Reply:
         reason, source = design(request)
         text = f"{reason}\n\n```python\n{source}```\n"
         on_text(text)

@@ -1,18 +1,15 @@
 """From a task's name or TOML file, and the flags that go with it, to a `TaskSpec`."""
 
 import ast
-import tomllib
 from pathlib import Path
-from typing import Any
 
 from pydantic import ValidationError
 
 from rewardlab.engine.errors import UsageError, first_problem
-from rewardlab.engine.files import read_text
+from rewardlab.engine.files import read_text, read_toml
 from rewardlab.engine.tasks.names import find_environment
 from rewardlab.engine.tasks.spec import MAX_CONTEXT_CHARS, Grants, TaskSpec
 
-MAX_TASK_FILE_CHARS = 100_000
 _KEYS = [name for name in TaskSpec.model_fields if name != "folder"]
 _OUR_FIELDS = ("step_count", "max_steps", "is_success")
 
@@ -28,7 +25,7 @@ def resolve_task(
     """A flag replaces the task file's setting."""
     is_file = task.lower().endswith(".toml")
     folder = Path(task).expanduser().absolute().parent if is_file else Path.cwd()
-    written = _read(Path(task).expanduser()) if is_file else {"env": task}
+    written = read_toml(Path(task).expanduser(), _KEYS) if is_file else {"env": task}
     flags = {
         "success": success,
         "max_steps": max_steps,
@@ -42,18 +39,6 @@ def resolve_task(
         raise UsageError(f"{task}: {first_problem(error)}") from None
     _check_expressions(spec)
     return _placed(spec, folder)
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        written = tomllib.loads(read_text(path, MAX_TASK_FILE_CHARS))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise UsageError(f"{path} isn't valid TOML: {error}.") from None
-    if unknown := [key for key in written if key not in _KEYS]:
-        raise UsageError(
-            f"{path}: there is no setting {unknown[0]!r}. There is: {', '.join(_KEYS)}."
-        )
-    return written
 
 
 def _placed(spec: TaskSpec, folder: Path) -> TaskSpec:

@@ -58,7 +58,8 @@ class Gaussian(nn.Module):
 
     def noise(self, random: np.random.Generator, *rows: int) -> Array:
         spread = self.log_std.detach().exp().numpy()
-        return random.standard_normal((*rows, self.width), np.float32) * spread
+        noise: Array = random.standard_normal((*rows, self.width), np.float32) * spread
+        return noise
 
     def sample(self, outputs: Array, noise: Array) -> Array:
         actions: Array = outputs[:, :-1] + noise

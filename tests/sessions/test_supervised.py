@@ -6,8 +6,9 @@ import psutil
 import pytest
 
 from rewardlab.engine.events import Decision
+from rewardlab.sessions.control import start_runner, stop_runner
 from rewardlab.sessions.inbox import Decide, Dismiss, StopRun, SwitchAuto
-from rewardlab.sessions.launch import make_spec, start_runner, stop_runner
+from rewardlab.sessions.launch import make_spec
 from rewardlab.sessions.store import create_session
 from tests.model_server import ModelServer
 from tests.rewards import UNSHAPED, fenced, reward

@@ -7,7 +7,7 @@ from rewardlab.engine.outcomes import Evaluation
 from rewardlab.engine.tasks.minigrid import cells as c
 from rewardlab.engine.tasks.spec import Grants, TaskSpec
 from rewardlab.sessions.traces import save_traces
-from rewardlab.tui.consent import what_would_run
+from rewardlab.sessions.trust import what_would_run
 from rewardlab.tui.screens.home import HomeScreen
 from tests.tui import evidence
 from tests.tui.driving import SMALL, WIDE, driving, watching

@@ -1,6 +1,7 @@
 """The app against the real runner, workers and training."""
 
-from rewardlab.sessions.launch import make_spec, start_runner, stop_runner
+from rewardlab.sessions.control import start_runner, stop_runner
+from rewardlab.sessions.launch import make_spec
 from rewardlab.sessions.store import create_session
 from tests.tui.driving import watching
 

@@ -15,7 +15,7 @@ from textual.worker import get_current_worker
 
 from rewardlab.engine.errors import RewardlabError
 from rewardlab.engine.text import plain
-from rewardlab.sessions.launch import start_runner
+from rewardlab.sessions.control import start_runner
 from rewardlab.sessions.store import Session, all_sessions, create_session
 from rewardlab.tui.drawing.text import STATUS_MARKS, dotted, styled
 from rewardlab.tui.panes.form import Form

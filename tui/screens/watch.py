@@ -9,7 +9,7 @@ from textual.timer import Timer
 
 from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.errors import UsageError
-from rewardlab.tui.consent import what_would_run
+from rewardlab.sessions.trust import what_would_run
 from rewardlab.tui.drawing.findings import severity_mark
 from rewardlab.tui.drawing.text import BLANK, dotted, spread, styled, tab_strip
 from rewardlab.tui.episodes import Episode, Library

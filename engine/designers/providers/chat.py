@@ -10,9 +10,10 @@ from rewardlab.engine.designers.endpoint import Endpoint
 from rewardlab.engine.designers.interface import DesignerError
 from rewardlab.engine.designers.providers.relay import NO_KEY, Options, client_settings, relay
 
+NEAR_THE_CAP = 32_000
+
 
 async def stream(call: Call) -> None:
-    # No token limit is sent: servers disagree on its name, and refuse one beyond their context.
     async def send(options: Options) -> openai.AsyncStream[ChatCompletionChunk]:
         return await client.chat.completions.create(
             model=call.model,
@@ -25,6 +26,9 @@ async def stream(call: Call) -> None:
         )
 
     options: Options = {"stream_options": {"include_usage": True}}
+    # A token limit is sent only when a cap is near: servers refuse one beyond their context.
+    if call.prompt.most_tokens and call.prompt.most_tokens < NEAR_THE_CAP:
+        options["max_completion_tokens"] = call.prompt.most_tokens
     if call.temperature is not None:
         options["temperature"] = call.temperature
     async with await asyncio.to_thread(_client, call.endpoint) as client:

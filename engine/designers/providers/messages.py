@@ -16,10 +16,12 @@ _LAST_VERSION_WITH_TEMPERATURE = {"anthropic-version": "2023-06-01"}
 
 
 async def stream(call: Call) -> None:
+    most_tokens = min(MAX_TOKENS, call.prompt.most_tokens or MAX_TOKENS)
+
     async def send(options: Options) -> anthropic.AsyncStream[RawMessageStreamEvent]:
         events = await client.messages.create(
             model=call.model,
-            max_tokens=MAX_TOKENS,
+            max_tokens=most_tokens,
             system=call.prompt.system,
             messages=[{"role": "user", "content": call.prompt.user}],
             stream=True,
@@ -27,7 +29,7 @@ async def stream(call: Call) -> None:
             extra_headers=_LAST_VERSION_WITH_TEMPERATURE if "temperature" in options else None,
         )
         version = events.response.request.headers["anthropic-version"]
-        call.sent |= {"max_tokens": MAX_TOKENS, "anthropic-version": version}
+        call.sent |= {"max_tokens": most_tokens, "anthropic-version": version}
         return events
 
     options: Options = {} if call.temperature is None else {"temperature": call.temperature}

@@ -1,0 +1,54 @@
+"""What `compare` does without a screen."""
+
+import difflib
+import json
+import time
+
+from rewardlab.cli.printing import say
+from rewardlab.sessions.comparison import Side, compare
+from rewardlab.sessions.control import admit
+from rewardlab.sessions.inbox import ProbeSeeds
+from rewardlab.sessions.store import SessionBusy
+
+POLL_SECONDS = 0.2
+
+
+def bring_to_seeds(side: Side, seeds: int) -> Side:
+    """Probe it until it has that many, here or by way of its session's runner."""
+    from rewardlab.sessions.runner import run_headless
+
+    session, state = side.session, side.session.load()
+    begun = {run.seed for run in side.runs} | {*state.seeds_requested.get(side.revision, [])}
+    if len(begun) < seeds:
+        admit(session)
+        session.send(ProbeSeeds(revision=side.revision, count=seeds - len(begun)))
+    while len(begun) < seeds or state.seeds_to_come(side.revision):
+        try:
+            run_headless(session, reruns_only=True)
+            break
+        except SessionBusy:
+            time.sleep(POLL_SECONDS)
+            state = session.load(live=False)
+            begun |= {*state.seeds_requested.get(side.revision, [])}
+            if state.caps_reached or not state.can_rerun(side.revision):
+                break
+    return side.reloaded()
+
+
+def print_comparison(first: Side, second: Side, as_json: bool) -> None:
+    result = compare(first, second)
+    names = [f"{side.session.id}:{side.label}" for side in (first, second)]
+    before, after = second.source.splitlines(), first.source.splitlines()
+    diff = "\n".join(difflib.unified_diff(before, after, names[1], names[0], lineterm=""))
+    if as_json:
+        figures = ("verdict", "measure", "difference", "interval", "scores")
+        fields = {name: getattr(result, name) for name in figures}
+        say(json.dumps({"first": names[0], "second": names[1], **fields, "diff": diff}))
+        return
+    say(f"{diff}\n" if diff else "The code is the same.\n")
+    for name, scores in zip(names, result.scores, strict=True):
+        say(f"{name}  {'  '.join(map(result.figure, scores)) or 'no finished probe'}")
+    say(f"\nThe first against the second: {result.verdict}. {result.reason}")
+    if result.verdict == "can't tell yet":
+        more = max(5, 2 * max(map(len, result.scores)))
+        say(f"For more seeds: rewardlab compare {' '.join(names)} --seeds {more}")

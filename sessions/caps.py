@@ -1,0 +1,75 @@
+"""Holds a session to its caps on model calls, tokens and training steps."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from rewardlab.engine.designers.interface import Prompt
+from rewardlab.engine.errors import RewardlabError
+from rewardlab.engine.events import CapReached
+from rewardlab.engine.spec import SHARES_OF_THE_STEP_CAP, Budget
+from rewardlab.sessions.journal import Journal
+
+FEWEST_REPLY_TOKENS = 300
+"""A shorter reply couldn't hold a reward."""
+BYTES_PER_PROMPT_TOKEN = 2
+"""About half of what English and code take, so that a prompt isn't underrated."""
+
+
+class OverCap(RewardlabError):
+    """The next call or run doesn't fit."""
+
+
+class Meter:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._state = journal.state
+        self._caps = journal.state.spec.caps
+        self._reserved: dict[str, int] = {}
+        self._released = asyncio.Condition()
+
+    def admit_call(self, key: str, prompt: Prompt) -> Prompt:
+        """The prompt, with the most that its reply may take."""
+        state, caps = self._state, self._caps
+        if caps.calls is not None and state.model_calls - (key in state.own_calls) >= caps.calls:
+            raise self._over(f"{caps.calls:,} model calls")
+        if caps.tokens is None:
+            return prompt
+        asked = len((prompt.system + prompt.user).encode()) // BYTES_PER_PROMPT_TOKEN
+        room = caps.tokens - state.metered_tokens - asked
+        if room < FEWEST_REPLY_TOKENS:
+            raise self._over(f"{caps.tokens:,} tokens")
+        return prompt.model_copy(update={"most_tokens": room})
+
+    @asynccontextmanager
+    async def admit_run(self, key: str, budget: Budget, final: bool) -> AsyncIterator[Budget]:
+        """The budget, cut to fit. It never depends on which of two runs ends first."""
+        cap = self._caps.steps
+        if cap is None:
+            yield budget
+            return
+        update = self._state.spec.method.learner.steps_per_update
+        wanted = -(-budget.amount // update) * update if budget.unit == "steps" else cap
+        if not final:  # It must leave as much again for the full training.
+            wanted = min(wanted, cap // SHARES_OF_THE_STEP_CAP // update * update)
+        needed = wanted if final else 2 * wanted
+
+        def left() -> int:
+            return cap - self._state.finished_steps - sum(self._reserved.values())
+
+        async with self._released:
+            await self._released.wait_for(lambda: left() >= needed or not self._reserved)
+        if left() < (update if final else needed):
+            raise self._over(f"{cap:,} training steps")
+        self._reserved[key] = min(wanted, left() // update * update)
+        try:
+            yield budget.model_copy(update={"most_steps": self._reserved[key]})
+        finally:
+            del self._reserved[key]
+            async with self._released:
+                self._released.notify_all()
+
+    def _over(self, cap: str) -> OverCap:
+        if cap not in self._state.caps_reached:
+            self._journal.record(CapReached(cap=cap))
+        return OverCap(f"The cap of {cap} leaves no room to go on.")

@@ -1,0 +1,63 @@
+"""Every session's summary, quickly: each is kept beside its log, until the log changes."""
+
+import contextlib
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+from rewardlab.engine.errors import UsageError
+from rewardlab.engine.files import write_atomically
+from rewardlab.engine.frozen import Frozen
+from rewardlab.sessions.state import Status
+from rewardlab.sessions.store import Session, all_sessions
+from rewardlab.sessions.summary import Digest, digest_of, placed
+
+_FILE = "summary.json"
+_LAYOUT = 1
+"""Raise it when the summary's fields or meaning change."""
+
+
+class _Kept(Frozen):
+    checksum: int
+    with_runner: Status
+    without_runner: Status
+    digest: Digest
+
+
+def summaries() -> Iterator[tuple[Session, dict[str, Any] | UsageError]]:
+    """Newest first. A session that can't be read gives the reason, and hides no other."""
+    for session in all_sessions():
+        try:
+            yield session, quick_summary(session)
+        except UsageError as error:
+            yield session, error
+        except OSError as error:
+            yield session, UsageError(f"{session.folder} can't be read: {error.strerror}")
+
+
+def quick_summary(session: Session) -> dict[str, Any]:
+    """As `session_summary`."""
+    # Asked first: a runner that ends meanwhile must not look as if it died.
+    alive = session.runner_alive()
+    checksum, kept = _checksum(session), None
+    with contextlib.suppress(OSError, ValueError):
+        kept = _Kept.model_validate_json((session.folder / _FILE).read_bytes())
+    if not kept or kept.checksum != checksum:
+        state = session.load(live=False)
+        kept = _Kept(
+            checksum=checksum,
+            with_runner=state.status(True),
+            without_runner=state.status(False),
+            digest=digest_of(state),
+        )
+        with contextlib.suppress(OSError):  # A read-only or full disk only makes it slower.
+            content = kept.model_dump_json(exclude_unset=True).encode()
+            write_atomically(session.folder / _FILE, content, durable=False)
+    return placed(kept.digest, session, kept.with_runner if alive else kept.without_runner)
+
+
+def _checksum(session: Session) -> int:
+    checksum = _LAYOUT
+    for segment in sorted(session.folder.glob("log/*.json")):
+        checksum = zlib.crc32(segment.read_bytes(), checksum)
+    return checksum
