@@ -1,5 +1,6 @@
 """A task's episodes, stored as the arguments of `reward_fn`, so that a check needs no simulator."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -70,7 +71,9 @@ class Bank:
 
     def mentions(self, text: str) -> bool:
         """Whether the environment's source has it, so that a step not met here may have it too."""
-        return f'"{text}"' in self.task.context.replace("'", '"') or f"{text}=" in self.task.context
+        name = re.escape(text)
+        is_written = re.search(rf"[\"']{name}[\"']|\b{name}=", self.task.context)
+        return bool(is_written) and f'["{text}"]' not in self.task.observation
 
     @cached_property
     def has_loops(self) -> bool:

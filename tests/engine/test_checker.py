@@ -9,7 +9,7 @@ import pytest
 from rewardlab.engine.designers.interface import RewardRequest
 from rewardlab.engine.designers.rules import design
 from rewardlab.engine.designers.rules_repair import repair
-from rewardlab.engine.designers.rules_reward import first_amounts, write_reward
+from rewardlab.engine.designers.rules_reward import write_reward
 from rewardlab.engine.diagnosis.checker import check, check_policy
 from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.diagnosis.storage import load_bank
@@ -298,8 +298,8 @@ def test_what_rules_write_is_clean(task):
 
 
 def test_bonuses_on_top_of_a_sound_reward_are_clean():
-    amounts = first_amounts(bank_of("doorkey-5x5").task)
-    assert report_of(write_reward(amounts, on_top_of=once(KEY))).faults == ()
+    task = bank_of("doorkey-5x5").task
+    assert report_of(write_reward(task, on_top_of=once(KEY))).faults == ()
 
 
 def test_a_mended_door_bonus_is_not_paid_again_for_reopening():

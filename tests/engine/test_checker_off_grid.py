@@ -131,12 +131,13 @@ def test_an_environment_that_ignores_its_seed_is_still_checked():
 
 
 def test_the_cache_keeps_types_and_notices_edits():
-    task = corridor()
+    Path("lamps.py").write_text("OFF = 0")
+    task = corridor(lamp="__import__('lamps').OFF")
     built = load_bank(task)
     Path("reward.py").write_text(PLAIN)
     assert repr(cached_bank(task).moments) == repr(built.moments)
     assert not cached_bank(task.model_copy(update={"max_steps": 9}))
-    for edited in map(Path, ("length.txt", "corridor.py")):
+    for edited in map(Path, ("length.txt", "corridor.py", "lamps.py")):
         edited.write_text(edited.read_text() + "\n")
         assert not cached_bank(task)
         load_bank(task)

@@ -75,7 +75,7 @@ def could_have_paid(player: Player, term: ast.expr) -> bool:
         if isinstance(part, ast.Name) and part.id == source.parameter["terminated"]
     )
     is_open = bank.task.family == "Gymnasium" and any(
-        bank.mentions(text) and text != "is_success" and text not in bank.task.observation
+        bank.mentions(text) and text != "is_success"
         for guard in source.guards(term)
         for text in source.strings_in(guard) - bank.steady_fields
     )
