@@ -1,0 +1,207 @@
+"""Two revisions, of one session or of two: their curves, their code, and which is better."""
+
+import asyncio
+import time
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.events import Resize
+from textual.widgets import Footer
+
+from rewardlab.engine.errors import RewardlabError, UsageError
+from rewardlab.engine.text import plain
+from rewardlab.sessions.comparison import Comparison, Side, compare, welch_interval
+from rewardlab.sessions.control import probe_more_seeds
+from rewardlab.tui.feeds import LiveFeed, is_event
+from rewardlab.tui.matchup import Matchup, seeds_planned, stepped
+from rewardlab.tui.panes.diff import Diff
+from rewardlab.tui.panes.overlay import Overlay
+from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.panes.verdict import Sides, Verdict
+from rewardlab.tui.screens.keyed import KeyedScreen
+
+POLL_SECONDS = 0.2
+FRAME_SECONDS = 1.0
+"""Between frames that only add curve points: many curves make a large frame."""
+WIDE = 110
+
+
+class CompareScreen(KeyedScreen):
+    BINDINGS: ClassVar = [
+        Binding(
+            "m",
+            "more_seeds",
+            "more seeds",
+            id="compare.seeds",
+            tooltip="Probe both sides on more seeds, up to the same count",
+        ),
+        Binding("s", "swap", "swap", id="compare.swap", tooltip="Swap the sides"),
+        Binding(
+            "]",
+            "step(0, 1)",
+            "step A",
+            key_display="[ ]",
+            id="compare.next_a",
+            tooltip="Step A through its session's revisions and control",
+        ),
+        Binding("[", "step(0, -1)", show=False, id="compare.previous_a"),
+        Binding(
+            "}",
+            "step(1, 1)",
+            "step B",
+            key_display="{ }",
+            id="compare.next_b",
+            tooltip="Step B through its session's revisions and control",
+        ),
+        Binding("{", "step(1, -1)", show=False, id="compare.previous_b"),
+        Binding("d", "code", "code", id="compare.code", tooltip="Show only the code, or all again"),
+        Binding(
+            "q,escape,ctrl+c",
+            "dismiss",
+            "back",
+            id="compare.back",
+            tooltip="Go back; seeds that are being probed go on",
+        ),
+        Binding("question_mark,f1", "app.help", "help", id="help", tooltip="Show this help"),
+    ]
+    HELP = (
+        "A's curves are solid and B's dotted. Letters mark each mean.\n"
+        "A seed's score is the mean height of its curve, so learning\n"
+        "sooner counts as well as learning more. A is better or worse\n"
+        "only where the whole interval lies on one side of zero."
+    )
+    AUTO_FOCUS = "Diff"
+    DEFAULT_CSS = """
+    CompareScreen {
+        Sides { height: 2; }
+        #measured { height: 13; }
+        &.-tall #measured { height: 1.2fr; }
+        &.-code #measured, &.-refused Overlay { display: none; }
+        Overlay, Verdict, Diff {
+            width: 1fr;
+            height: 1fr;
+            border: round $foreground 22%;
+            border-title-color: $foreground;
+            border-title-style: bold;
+            border-subtitle-color: $foreground;
+        }
+        Verdict, Diff { overflow-y: auto; scrollbar-gutter: stable; padding: 0 0 0 1; }
+        Verdict:focus, Diff:focus { border: round $primary 70%; }
+        Verdict { max-width: 41; }
+        &.-wide Verdict { max-width: 52; }
+        &.-refused #measured { height: 6; }
+        &.-refused Verdict { max-width: 100%; }
+    }
+    """
+
+    def __init__(self, first: Side, second: Side) -> None:
+        super().__init__()
+        self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]
+        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]
+        self._feeds = {session: LiveFeed(session) for session in {first.session, second.session}}
+        first, second = (
+            Side(side.session, self._feeds[side.session].state, side.revision)
+            for side in (first, second)
+        )
+        self._sides = (first, second)
+        self.view = Matchup(self._sides, self._alive())
+        self._has_statistics = self._asking = self._stale = False
+        self._awaited: list[tuple[Side, int]] = []
+        """The seed counts that were asked for, until the logs show them."""
+        self._drawn_at = 0.0
+
+    def compose(self) -> ComposeResult:
+        yield Sides(self.view)
+        with Horizontal(id="measured"):
+            yield Overlay(self.view)
+            yield Verdict(self.view)
+        yield Diff(self.view)
+        yield Footer(show_command_palette=False)
+
+    def on_mount(self) -> None:
+        self._polling = self.set_interval(POLL_SECONDS, self._poll)
+        self.call_after_refresh(self._load_statistics)
+
+    def on_resize(self, event: Resize) -> None:
+        self.query_one(Footer).compact = event.size.width < WIDE
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action != "more_seeds":
+            return True
+        ready = self.view.comparison and not (self.view.identical or self._asking or self._awaited)
+        return bool(ready) and any(side.state.can_rerun(side.revision) for side in self._sides)
+
+    def action_swap(self) -> None:
+        self._sides = self._sides[::-1]
+        self._redraw()
+
+    def action_step(self, which: int, by: int) -> None:
+        first, second = self._sides
+        self._sides = (first, stepped(second, by)) if which else (stepped(first, by), second)
+        self._redraw()
+
+    def action_code(self) -> None:
+        self.toggle_class("-code")
+        self.query_one(Diff).focus()
+
+    def action_more_seeds(self) -> None:
+        self._asking = True
+        self._ask_for_seeds(self._sides, self.view.seed_target)
+
+    @work
+    async def _ask_for_seeds(self, sides: tuple[Side, Side], target: int) -> None:
+        try:
+            for side in sides:
+                if (count := target - seeds_planned(side)) > 0:
+                    await asyncio.to_thread(probe_more_seeds, side.session, side.revision, count)
+                    self._awaited.append((side, target))
+        except (RewardlabError, OSError) as error:
+            self.notify(plain(str(error)), severity="error", timeout=10, markup=False)
+        self._asking = False
+        self._redraw()
+
+    @work
+    async def _load_statistics(self) -> None:
+        # The first interval imports scipy, which would freeze the screen for half a second.
+        await asyncio.to_thread(welch_interval, [0, 1], [0, 1])
+        self._has_statistics = True
+        self._redraw()
+
+    def _alive(self) -> tuple[bool, bool]:
+        first, second = (side.session.runner_alive() for side in self._sides)
+        return first, second
+
+    def _poll(self) -> None:
+        try:
+            records = [record for feed in self._feeds.values() for record in feed.advance()]
+            urgent = any(map(is_event, records)) or self._alive() != self.view.alive
+        except (UsageError, LookupError, OSError) as error:
+            self._polling.stop()
+            message = plain(f"The log can't be followed any further. {error}")
+            self.notify(message, severity="error", timeout=3600, markup=False)
+            return
+        self._stale = self._stale or bool(records)
+        if urgent or (self._stale and time.monotonic() - self._drawn_at >= FRAME_SECONDS):
+            self._redraw()
+
+    def _redraw(self) -> None:
+        self._awaited = [
+            (side, target)
+            for side, target in self._awaited
+            if seeds_planned(side) < target and side.session.runner_alive()
+        ]
+        self.view = Matchup(self._sides, self._alive(), *self._judged())
+        self._stale, self._drawn_at = False, time.monotonic()
+        self.set_class(bool(self.view.refusal), "-refused")
+        for pane in self.query(Pane):
+            pane.show(self.view)
+        self.refresh_footer()
+
+    def _judged(self) -> tuple[Comparison | None, str]:
+        try:
+            return compare(*self._sides) if self._has_statistics else None, ""
+        except UsageError as error:
+            return None, str(error)
