@@ -26,13 +26,16 @@ class _Kept(Frozen):
 
 def summaries() -> Iterator[tuple[Session, dict[str, Any] | UsageError]]:
     """Newest first. A session that can't be read gives the reason, and hides no other."""
-    for session in all_sessions():
-        try:
-            yield session, quick_summary(session)
-        except UsageError as error:
-            yield session, error
-        except OSError as error:
-            yield session, UsageError(f"{session.folder} can't be read: {error.strerror}")
+    return ((session, summary_or_reason(session)) for session in all_sessions())
+
+
+def summary_or_reason(session: Session) -> dict[str, Any] | UsageError:
+    try:
+        return quick_summary(session)
+    except UsageError as error:
+        return error
+    except OSError as error:
+        return UsageError(f"{session.folder} can't be read: {error.strerror}")
 
 
 def quick_summary(session: Session) -> dict[str, Any]:

@@ -1,107 +1,152 @@
-"""The form for a new session."""
+"""The fields of a new session."""
 
-import asyncio
 from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, get_args
 
-from textual import on, work
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
-from textual.message import Message
+from textual.content import Content
+from textual.events import DescendantFocus
 from textual.widget import Widget
-from textual.widgets import Button, Input, Label, Select, Static
+from textual.widgets import Input, Label, Static
 
-from rewardlab.engine.errors import RewardlabError
-from rewardlab.engine.spec import SessionSpec
-from rewardlab.engine.tasks.catalog import TASKS
+from rewardlab.engine.designers.choose import resolve_model
+from rewardlab.engine.reward.file import read_reward
+from rewardlab.engine.spec import PresetName, SessionSpec
 from rewardlab.engine.tasks.resolve import resolve_task
 from rewardlab.sessions.launch import make_spec
+from rewardlab.sessions.settings import Settings
 from rewardlab.tui.drawing.text import styled
-from rewardlab.tui.theme import BAD, CURRENT, MUTED
+from rewardlab.tui.line_box import LineBox
+from rewardlab.tui.panes.task_picker import TaskPicker
+from rewardlab.tui.theme import CURRENT, MUTED
 
-FIRST_TASK = "MiniGrid-BlockedUnlockPickup-v0"
-"""Offered first because the reward matters there: the control doesn't solve it."""
-OTHER = "other"
-AUTO_CHOICES = [("off: you review each revision", False), ("on: each is accepted", True)]
-FIELDS = {
-    "own": ("Which", "A Gymnasium id, file.py:factory or a TOML task file"),
-    "goal": ("Goal", "Optional: what the agent should do, in your words"),
-    "success": ("Success", "Optional: an expression, such as obs[0] >= 0.5"),
-    "model": ("Designer", "Anthropic if there is a key, else rules"),
+HINTS = {
+    "task": "Pick with ↑ ↓, or type: a Gymnasium id, file.py:factory or a TOML task file.",
+    "goal": "What the agent should do, in your words. The designer reads it.",
+    "success": "An expression that holds at the end of a good episode, such as obs[0] >= 0.5",
+    "model": "rules (a program; no key), anthropic:NAME, openai:NAME or command:COMMAND",
+    "reward": "A Python file with your own reward_fn, to start from.",
+    "preset": "fast probes in seconds. paper follows the published method, and takes longer.",
+    "auto": "Off: you review each revision. On: each is accepted for you.",
 }
 
 
-class Form(Vertical):
-    @dataclass
-    class Filled(Message):
-        spec: SessionSpec
+@dataclass(frozen=True)
+class Choices:
+    task: str
+    goal: str | None
+    success: str | None
+    model: str | None
+    reward: str | None
+    preset: str
+    auto: bool
 
-    def __init__(self) -> None:
-        super().__init__(id="form")
+    def spec(self) -> SessionSpec:
+        """Slow for any but a built-in task, which it tries out."""
+        return make_spec(
+            resolve_task(self.task, success=self.success),
+            reward=read_reward(Path(self.reward).expanduser()) if self.reward else None,
+            goal=self.goal,
+            model=self.model,
+            preset=self.preset,
+            auto=self.auto,
+        )
+
+
+class Options(Widget, can_focus=True):
+    """One of a few words."""
+
+    BINDINGS: ClassVar = [
+        Binding("space,right", "turn(1)", "change", id="new.next_option"),
+        Binding("left", "turn(-1)", show=False, id="new.previous_option"),
+    ]
+
+    def __init__(self, words: tuple[str, ...], value: str, id: str) -> None:
+        super().__init__(id=id)
+        self._words, self.value = words, value
+
+    def render(self) -> Content:
+        return Content("   ").join(
+            styled("● ", CURRENT) + word if word == self.value else styled(f"○ {word}", MUTED)
+            for word in self._words
+        )
+
+    def action_turn(self, by: int) -> None:
+        self.value = self._words[(self._words.index(self.value) + by) % len(self._words)]
+        self.refresh()
+
+    def on_click(self) -> None:
+        self.action_turn(1)
+
+
+class Form(Vertical):
+    BINDINGS: ClassVar = [
+        Binding("down", "move(1)", show=False, id="new.down"),
+        Binding("up", "move(-1)", show=False, id="new.up"),
+    ]
+    DEFAULT_CSS = """
+    Form {
+        padding: 0 1;
+        & > Horizontal { height: 1; }
+        & > Horizontal > Label { width: 10; color: $foreground 62%; }
+        & > Horizontal:focus-within > Label { color: $text-primary; text-style: bold; }
+        TaskPicker { height: 1fr; margin: 0 0 1 0; padding: 0; overflow-y: auto; }
+        Options { width: 1fr; height: 1; &:focus { background: $primary 18%; } }
+        #hint { height: auto; min-height: 3; max-height: 50%; margin-top: 1; }
+    }
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
         self.border_title = "New session"
-        tasks = [("Your own…", OTHER), *((task.name, task.id) for task in TASKS.values())]
-        self.task_list = Select(tasks, value=FIRST_TASK, allow_blank=False, compact=True)
-        self._auto = Select(AUTO_CHOICES, allow_blank=False, compact=True)
-        self._about, self._verdict = Static(id="about"), Static(id="verdict")
-        self._inputs = {
-            name: Input(placeholder=hint, compact=True, id=name)
-            for name, (_, hint) in FIELDS.items()
+        self.picker = TaskPicker()
+        # What an empty field comes to.
+        default = settings.model or resolve_model(None, settings.preset, None).partition(":")[0]
+        self._boxes = {
+            "task": LineBox(placeholder="search, or name your own", id="task"),
+            "goal": LineBox(placeholder="optional", id="goal"),
+            "success": LineBox(placeholder="optional", id="success"),
+            "model": LineBox(settings.model or "", default, id="model"),
+            "reward": LineBox(placeholder="optional file", id="reward"),
         }
-        self._rows = {name: _row(FIELDS[name][0], box) for name, box in self._inputs.items()}
-        self._trying = False
+        self._preset = Options(get_args(PresetName), settings.preset, id="preset")
+        self._auto = Options(("off", "on"), "off", id="auto")
+        self._hint = Static(id="hint")
+
+    @property
+    def choices(self) -> Choices:
+        typed = {name: box.value.strip() or None for name, box in self._boxes.items()}
+        del typed["task"]
+        auto = self._auto.value == "on"
+        return Choices(task=self.picker.task_name, preset=self._preset.value, auto=auto, **typed)
 
     def compose(self) -> ComposeResult:
-        yield _row("Task", self.task_list)
-        yield self._about
-        yield from self._rows.values()
-        yield Static(styled("rules, anthropic:NAME, openai:NAME or command:COMMAND", MUTED))
-        yield _row("Auto", self._auto)
-        yield _row("", Button("Start", variant="primary", compact=True))
-        yield self._verdict
+        for field in (*self._boxes.values(), self._preset, self._auto):
+            label = "Designer" if field.id == "model" else str(field.id).capitalize()
+            yield Horizontal(Label(label), field)
+            if field.id == "task":
+                yield self.picker
+        yield self._hint
 
-    def on_mount(self) -> None:
-        for box in self._inputs.values():
-            box.cursor_blink = False
+    def say(self, text: str, style: str) -> None:
+        self._hint.update(styled(text, style))
 
-    @on(Select.Changed)
-    def _show_task(self, event: Select.Changed) -> None:
-        entry = TASKS.get(str(self.task_list.value))
-        self._about.update(styled(entry.goal if entry else "", MUTED))
-        self._about.display, self._rows["own"].display = bool(entry), not entry
-        if not entry and event.select is self.task_list:
-            self._inputs["own"].focus()
+    def on_descendant_focus(self, event: DescendantFocus) -> None:
+        self.say(HINTS[str(event.widget.id)], MUTED)
 
-    @on(Button.Pressed)
-    @on(Input.Submitted)
-    def _submit(self) -> None:
-        typed = {name: box.value.strip() or None for name, box in self._inputs.items()}
-        task = typed["own"] if self.task_list.value == OTHER else str(self.task_list.value)
-        if not task:
-            self._say("✗ Name the task.", BAD)
-            self._inputs["own"].focus()
-        elif not self._trying:
-            self._trying = True
-            self._say("Trying the task out…", CURRENT)
-            self._try_out(task, typed, auto=self._auto.value is True)
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if event.input.id == "task":
+            self.picker.narrow(event.value.strip())
+        if event.input.has_focus:
+            self.say(HINTS[str(event.input.id)], MUTED)
 
-    @work
-    async def _try_out(self, task: str, typed: dict[str, str | None], *, auto: bool) -> None:
-        def spec() -> SessionSpec:
-            resolved = resolve_task(task, success=typed["success"])
-            return make_spec(resolved, goal=typed["goal"], model=typed["model"], auto=auto)
-
-        try:
-            # In a thread: it takes seconds, and runs an event loop of its own.
-            self.post_message(self.Filled(await asyncio.to_thread(spec)))
-            self._say("", "")
-        except (RewardlabError, OSError) as error:
-            self._say(f"✗ {error}", BAD)
-        finally:
-            self._trying = False
-
-    def _say(self, text: str, style: str) -> None:
-        self._verdict.update(styled(text, style))
-        self._verdict.display = bool(text)
-
-
-def _row(label: str, field: Widget) -> Horizontal:
-    return Horizontal(Label(label), field)
+    def action_move(self, by: int) -> None:
+        if self._boxes["task"].has_focus:
+            self.picker.move(by)
+        elif by < 0:
+            self.screen.focus_previous()
+        elif not self._auto.has_focus:
+            self.screen.focus_next()

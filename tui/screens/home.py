@@ -1,145 +1,296 @@
-"""Past sessions to open or replay, and a form for a new one."""
+"""Every stored session, to search, open, compare and tidy. None of their code runs here."""
 
-import time
-from collections.abc import Callable
+import asyncio
+import contextlib
+from collections.abc import Callable, Iterator
 from typing import ClassVar
 
 from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical
-from textual.content import Content
-from textual.screen import Screen
-from textual.widgets import Footer, OptionList, Static
-from textual.worker import get_current_worker
+from textual.containers import Container, Horizontal
+from textual.events import DescendantFocus, Resize
+from textual.widgets import Footer, Input, Label, Static
 
 from rewardlab.engine.errors import RewardlabError
+from rewardlab.engine.spec import SessionSpec
 from rewardlab.engine.text import plain
-from rewardlab.sessions.control import start_runner
-from rewardlab.sessions.store import Session, all_sessions, create_session
-from rewardlab.tui.drawing.text import STATUS_MARKS, dotted, styled
-from rewardlab.tui.panes.form import Form
-from rewardlab.tui.score import score_text
-from rewardlab.tui.screens.live import LiveScreen
-from rewardlab.tui.screens.replay import ReplayScreen
-from rewardlab.tui.theme import BAD, CURRENT, HEADING, MUTED
+from rewardlab.sessions.control import revive, start_runner, stop_runner
+from rewardlab.sessions.store import Session, create_session
+from rewardlab.tui.drawing.text import dotted, styled
+from rewardlab.tui.line_box import LineBox
+from rewardlab.tui.panes.session_detail import SessionDetail
+from rewardlab.tui.panes.session_list import Listing, SessionList
+from rewardlab.tui.roster import Entry, Roster
+from rewardlab.tui.screens.dialogs import Choice
+from rewardlab.tui.screens.keyed import KeyedScreen
+from rewardlab.tui.screens.rename import Rename
+from rewardlab.tui.theme import CURRENT
 
-COLUMNS = {"Started": 12, "Task": 19, "Status": 13, "Result": 10, "Control": 7, "Designer": 40}
-BATCH = 25
+SWEEP_SECONDS = 1.0
+WIDE = 140
 
 
-class SessionList(OptionList):
+def _key(keys: str, action: str, label: str, tooltip: str, *, show: bool = True) -> Binding:
+    # Acted on at once: keys that a slow link delivers with `/` are text, and not commands.
+    typing_follows = action in ("search", "rename", "new")
+    return Binding(
+        keys, action, label, show, priority=typing_follows, tooltip=tooltip, id=f"home.{action}"
+    )
+
+
+class SearchBox(LineBox):
     BINDINGS: ClassVar = [
-        Binding("enter", "select", "open"),
-        Binding("j", "cursor_down", show=False),
-        Binding("k", "cursor_up", show=False),
+        Binding("enter", "submit", "to the list", id="home.end_search"),
+        Binding("down", "screen.move(1)", show=False),
+        Binding("up", "screen.move(-1)", show=False),
     ]
 
 
-class HomeScreen(Screen[None]):
+class HomeScreen(KeyedScreen):
     BINDINGS: ClassVar = [
-        Binding("p", "replay", "replay", tooltip="Replay the session; Enter opens it"),
-        Binding("n", "new", "new session", tooltip="Go to the form for a new session"),
-        Binding("escape", "sessions", "sessions", tooltip="Go back to the list"),
-        Binding("q", "app.quit", "quit", tooltip="Quit; sessions that are going go on"),
-        Binding("question_mark,f1", "app.help", "help", tooltip="Show this help"),
+        _key("enter", "open", "open", "Open the session; attach to it if it is unfinished"),
+        _key("n", "new", "new", "Start a new session"),
+        _key("slash", "search", "search", "Search name, id, task, goal, designer and status"),
+        _key("escape", "clear", "clear", "Clear the search, then the marks"),
+        _key("p", "replay", "replay", "Replay the session", show=False),
+        _key("space", "mark", "mark", "Mark the session as a side to compare", show=False),
+        _key("c", "compare", "compare", "Compare the marked sessions, or one with its control"),
+        _key("r", "rename", "rename", "Rename the session"),
+        _key("s", "stop", "stop", "Stop the session; it can be resumed"),
+        _key("d,delete", "delete", "delete", "Delete the session, after a question"),
+        Binding("q", "app.quit", "quit", id="home.quit", tooltip="Quit; sessions go on"),
+        Binding("question_mark,f1", "app.help", "help", id="help", tooltip="Show this help"),
     ]
+    HELP = (
+        "Result is the chosen reward's success rate in evaluation or,\n"
+        "on a task with no success signal, the task's own return.\n"
+        "Control is a probe on the task's own reward, with no shaping."
+    )
+    AUTO_FOCUS = "SessionList"
+    DEFAULT_CSS = """
+    HomeScreen {
+        #masthead { height: 1; padding: 0 1; }
+        #search { height: 1; padding: 0 1; display: none; }
+        #search Label { width: 8; color: $foreground 62%; }
+        &.-searching #search { display: block; }
+        &.-searching #masthead { display: none; }
+        SessionList, SessionDetail {
+            width: 1fr;
+            height: 1fr;
+            border: round $foreground 22%;
+            border-title-color: $foreground;
+            border-title-style: bold;
+            border-subtitle-color: $foreground;
+            &:focus { border: round $primary 70%; }
+        }
+        SessionList { padding: 0; }
+        SessionDetail { height: 5; overflow-y: auto; scrollbar-gutter: stable; padding: 0 0 0 1; }
+        &.-tall SessionDetail { height: 0.7fr; }
+        &.-wide #stored { layout: horizontal; }
+        &.-wide SessionDetail { width: 35%; height: 1fr; }
+        &.-empty SessionDetail { display: none; }
+    }
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self._sessions: list[Session] = []
-        self._list = SessionList(compact=True)
-        self._form = Form()
+        self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]
+        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]
+        self._list, self._detail = SessionList(), SessionDetail(None)
+        self._search = SearchBox(placeholder="name, id, task, goal, designer or status")
+        self._stored: tuple[list[Entry], int] | None = None
+        self._marked: tuple[Session, ...] = ()
+        self._changed = asyncio.Event()
 
     def compose(self) -> ComposeResult:
         name = styled("rewardlab", f"bold {CURRENT}")
-        with Vertical(id="home"):
-            yield Static(dotted(name, "a debugger for reinforcement-learning rewards"), id="name")
-            with Vertical(id="sessions") as sessions:
-                sessions.border_title = "Sessions"
-                yield Static(id="columns")
-                yield self._list
-            yield self._form
-        yield Footer(show_command_palette=False)
+        yield Static(dotted(name, "a debugger for reinforcement-learning rewards"), id="masthead")
+        yield Horizontal(Label("Search"), self._search, id="search")
+        yield Container(self._list, self._detail, id="stored")
+        yield Footer(show_command_palette=False, compact=True)
+
+    def on_mount(self) -> None:
+        self._follow_sessions()
+
+    def on_resize(self, event: Resize) -> None:
+        self.query_one(Footer).compact = event.size.width < WIDE
 
     def on_screen_resume(self) -> None:
-        self._sessions = all_sessions()
-        headings = _columns(*(styled(name, HEADING) for name in COLUMNS))
-        empty = styled("None yet. Start one below.", MUTED)
-        self.query_one("#columns", Static).update(headings if self._sessions else empty)
-        self._list.clear_options()
-        self._list.disabled = not self._sessions
-        (self._list if self._sessions else self._form.task_list).focus()
-        self._read_sessions(self._sessions)
+        self._changed.set()
 
-    @work(thread=True, exclusive=True)
-    def _read_sessions(self, sessions: list[Session]) -> None:
-        worker = get_current_worker()
+    @work
+    async def _follow_sessions(self) -> None:
+        roster = Roster()
+        while True:
+            self._changed.clear()
+            sweep = roster.sweep()
+            while stored := await asyncio.to_thread(next, sweep, None):
+                if stored != self._stored:
+                    self._stored = stored
+                    self._redraw()
+            with contextlib.suppress(TimeoutError):  # Under another screen, it waits for its turn.
+                await asyncio.wait_for(
+                    self._changed.wait(), SWEEP_SECONDS if self.is_current else None
+                )
 
-        def add(rows: list[Content]) -> None:
-            if not worker.is_cancelled:
-                self._list.add_options(rows)
-                self._list.highlighted = self._list.highlighted or 0
+    def _redraw(self) -> None:
+        if not self._stored:
+            return
+        entries, unread = self._stored
+        self._marked = tuple(s for s in self._marked if any(e.session == s for e in entries))
+        fitting = tuple(entry for entry in entries if entry.matches(self._search.value))
+        self.set_class(not entries, "-empty")
+        self._list.show(Listing(fitting, len(entries), unread, self._marked))
+        self._show_highlighted()
 
-        for start in range(0, len(sessions), BATCH):
-            rows = [_row(session) for session in sessions[start : start + BATCH]]
-            if worker.is_cancelled:
-                return
-            self.app.call_from_thread(add, rows)
+    @on(SessionList.Moved)
+    def _show_highlighted(self) -> None:
+        self._detail.show(self._list.highlighted)
+        self.refresh_footer()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action == "sessions":
-            return bool(self._sessions) and self.focused is not self._list
-        return self.focused is self._list if action in ("replay", "new") else True
+        typing = self.focused is self._search
+        entry = None if typing else self._list.highlighted
+        readable = bool(entry and not entry.problem)
+        offered = {
+            "open": readable,
+            "new": not typing,
+            "search": not typing and bool(self._list.view.total),
+            "clear": typing or bool(self._search.value or self._marked),
+            "replay": readable,
+            "mark": readable,
+            "compare": readable or (not typing and len(self._marked) > 1),
+            "rename": bool(entry),
+            "stop": bool(entry and entry.going),
+            "delete": bool(entry),
+        }
+        return offered.get(action, True)
 
-    def action_sessions(self) -> None:
-        self._list.focus()
+    def action_search(self) -> None:
+        self.add_class("-searching")
+        self.set_focus(self._search)
 
-    def action_new(self) -> None:
-        self._form.task_list.focus()
+    def action_move(self, by: int) -> None:
+        self._list.action_move(by)
+
+    def action_clear(self) -> None:
+        if not self.has_class("-searching"):
+            self._marked = ()
+        with self.prevent(Input.Changed):  # The cursor stays on what was found.
+            self._search.value = ""
+        self.set_focus(self._list)
+        self.remove_class("-searching")
+        self._redraw()
+
+    def on_input_changed(self) -> None:
+        self._redraw()
+        self._list.action_jump(-1)
+
+    def on_input_submitted(self) -> None:
+        self.set_focus(self._list)
+
+    def on_descendant_focus(self, _: DescendantFocus) -> None:
+        self.set_class(self.focused is self._search or bool(self._search.value), "-searching")
+
+    def action_mark(self) -> None:
+        session = self._entry.session
+        others = tuple(marked for marked in self._marked if marked != session)
+        self._marked = others if session in self._marked else (*others[:1], session)
+        self._redraw()
+
+    # The other screens are imported when they are first opened, so that this one starts sooner.
+
+    @on(SessionList.Opened)
+    def action_open(self) -> None:
+        with self._reporting():
+            revive(self._entry.session, self._entry.session.load(live=False))
+            self._watch(self._entry.session)
 
     def action_replay(self) -> None:
-        if (index := self._list.highlighted) is not None:
-            self._open(lambda: ReplayScreen(self._sessions[index]))
+        from rewardlab.tui.screens.replay import ReplayScreen
 
-    @on(OptionList.OptionSelected, "SessionList")
-    def _watch_session(self, event: OptionList.OptionSelected) -> None:
-        self._open(lambda: LiveScreen(self._sessions[event.option_index]))
+        with self._reporting():
+            self.app.push_screen(ReplayScreen(self._entry.session))
 
-    def on_form_filled(self, event: Form.Filled) -> None:
-        def launched() -> LiveScreen:
-            session = create_session(event.spec)
-            start_runner(session)
-            return LiveScreen(session)
+    def action_compare(self) -> None:
+        from rewardlab.sessions.comparison import Side, leading_side
+        from rewardlab.tui.screens.compare import CompareScreen
 
-        self._open(launched)
+        with self._reporting():
+            sessions = (
+                self._marked if len(self._marked) > 1 else (*self._marked, self._entry.session)
+            )
+            first, *others = (leading_side(s, s.load()) for s in dict.fromkeys(sessions))
+            second = others[0] if others else Side(first.session, first.state, None)
+            self.app.push_screen(CompareScreen(first, second))
 
-    def _open(self, build: Callable[[], Screen[None]]) -> None:
+    def action_new(self) -> None:
+        from rewardlab.tui.screens.new_session import NewSessionScreen
+
+        with self._reporting():
+            self.app.push_screen(NewSessionScreen(), self._start)
+
+    def _start(self, spec: SessionSpec | None) -> None:
+        if spec:
+            with self._reporting():
+                session = create_session(spec)
+                start_runner(session)
+                self.action_clear()
+                self._list.awaited = session
+                self._watch(session)
+
+    def _watch(self, session: Session) -> None:
+        from rewardlab.tui.screens.live import LiveScreen
+
+        self.app.push_screen(LiveScreen(session))
+
+    def action_rename(self) -> None:
+        session = self._entry.session
+
+        def answered(name: str | None) -> None:
+            if name is not None:
+                self._change(lambda: session.rename(name))
+
+        self.app.push_screen(Rename(session), answered)
+
+    def action_stop(self) -> None:
+        self._confirm("Stop this session?", "Stop it; it can be resumed", stop_runner)
+
+    def action_delete(self) -> None:
+        going = self._entry.going
+        answer = "Stop it and delete it for good" if going else "Delete it for good"
+        self._confirm("Delete this session?", answer, _stop_and_delete if going else Session.delete)
+
+    def _confirm(self, question: str, answer: str, act: Callable[[Session], None]) -> None:
+        entry = self._entry
+
+        def answered(key: str | None) -> None:
+            if key:
+                self._change(lambda: act(entry.session))
+
+        which = filter(None, (entry.name, entry.summary.get("task_name"), entry.session.id))
+        self.app.push_screen(Choice(question, {"y": answer}, [" · ".join(which)]), answered)
+
+    @work
+    async def _change(self, change: Callable[[], None]) -> None:
+        with self._reporting():
+            await asyncio.to_thread(change)
+        self._changed.set()
+
+    @property
+    def _entry(self) -> Entry:
+        assert self._list.highlighted
+        return self._list.highlighted
+
+    @contextlib.contextmanager
+    def _reporting(self) -> Iterator[None]:
         try:
-            self.app.push_screen(build())
+            yield
         except (RewardlabError, OSError) as error:
             self.notify(plain(str(error)), severity="error", timeout=10, markup=False)
 
 
-def _row(session: Session) -> Content:
-    try:
-        alive = session.runner_alive()
-        state = session.load(live=False)
-    except (RewardlabError, OSError):
-        return styled(f"{session.id}  ", MUTED) + styled("✗ can't be read; Enter says why", BAD)
-    status, final = state.status(alive), state.final
-    mark, style = STATUS_MARKS[status]
-    chosen = f"r{final.revision} {score_text(state, final)}" if final and final.result else ""
-    return _columns(
-        styled(time.strftime("%b %d %H:%M", time.localtime(state.started)), MUTED),
-        styled(state.task.name if state.task else state.spec.task.name, "bold"),
-        styled(f"{mark} {status}", style),
-        styled(chosen),
-        styled(score_text(state, state.control) if chosen else "", MUTED),
-        styled(state.spec.model, MUTED),
-    )
-
-
-def _columns(*cells: Content) -> Content:
-    sized = zip(cells, COLUMNS.values(), strict=True)
-    return Content(" ").join(c.truncate(w, ellipsis=True, pad=True) for c, w in sized).rstrip()
+def _stop_and_delete(session: Session) -> None:
+    stop_runner(session)
+    session.delete()

@@ -1,0 +1,210 @@
+"""The home screen's table. Only the rows in sight are drawn, so its length costs nothing."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, ClassVar
+
+from textual.binding import Binding
+from textual.content import Content
+from textual.events import Click, MouseScrollDown, MouseScrollUp
+from textual.message import Message
+
+from rewardlab.sessions.store import Session
+from rewardlab.tui.drawing.text import BLANK, STATUS_MARKS, amount, dotted, percent, styled, wrapped
+from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.roster import Entry
+from rewardlab.tui.theme import BAD, CURRENT, FAINT, HEADING, MUTED
+
+WELCOME = (
+    "A session designs a reward for one task. A designer writes it, rewardlab finds what is "
+    "wrong with it and trains on it for a few seconds, and you decide what happens next."
+)
+
+
+@dataclass(frozen=True)
+class Listing:
+    entries: tuple[Entry, ...] = ()
+    """Those that fit the search."""
+    total: int | None = None
+    """None until the first have been read."""
+    unread: int = 0
+    marked: tuple[Session, ...] = ()
+
+
+class SessionList(Pane[Listing], can_focus=True):
+    BINDINGS: ClassVar = [
+        Binding("down,j", "move(1)", show=False, id="home.down"),
+        Binding("up,k", "move(-1)", show=False, id="home.up"),
+        Binding("pagedown", "page(1)", show=False, id="home.page_down"),
+        Binding("pageup", "page(-1)", show=False, id="home.page_up"),
+        Binding("home,g", "jump(-1)", show=False, id="home.newest"),
+        Binding("end,G", "jump(1)", show=False, id="home.oldest"),
+    ]
+
+    class Moved(Message):
+        pass
+
+    class Opened(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__(Listing())
+        self.cursor = self._top = 0
+        self.awaited: Session | None = None
+        """A new session, to which the cursor goes once it is listed."""
+
+    @property
+    def highlighted(self) -> Entry | None:
+        return self.view.entries[self.cursor] if self.view.entries else None
+
+    def show(self, view: Listing) -> None:
+        """The cursor stays with its session or, if that is gone, in its place."""
+        was = self.highlighted and self.highlighted.session.id
+        if self.awaited and any(entry.session == self.awaited for entry in view.entries):
+            was, self.awaited = self.awaited.id, None
+        found = (at for at, entry in enumerate(view.entries) if entry.session.id == was)
+        self.cursor = next(found, max(0, min(self.cursor, len(view.entries) - 1)))
+        super().show(view)
+
+    def action_move(self, by: int) -> None:
+        self.cursor = max(0, min(self.cursor + by, len(self.view.entries) - 1))
+        self.redraw()
+        self.post_message(self.Moved())
+
+    def action_page(self, by: int) -> None:
+        self.action_move(by * max(1, self.size.height - 2))
+
+    def action_jump(self, by: int) -> None:
+        self.action_move(by * len(self.view.entries))
+
+    def on_click(self, event: Click) -> None:
+        at = event.get_content_offset(self)
+        if at and at.y and (row := self._top + at.y - 1) < len(self.view.entries):
+            self.action_move(row - self.cursor)
+            if event.chain > 1:
+                self.post_message(self.Opened())
+
+    def on_mouse_scroll_down(self, _: MouseScrollDown) -> None:
+        self.action_move(1)
+
+    def on_mouse_scroll_up(self, _: MouseScrollUp) -> None:
+        self.action_move(-1)
+
+    def titles(self) -> tuple[Content, Content]:
+        view = self.view
+        shown = "" if len(view.entries) == view.total else f"{len(view.entries):,} of "
+        count = f"{shown}{view.total:,}" if view.total else ""
+        marks = f"{len(view.marked)} marked" if view.marked else ""
+        return styled("Sessions"), dotted(marks, "reading…" if view.unread else count)
+
+    def draw(self, width: int, height: int) -> list[Content]:
+        entries = self.view.entries
+        if self.view.total == 0:
+            return _welcome(width, height)
+        if not entries:
+            searched = self.view.total and not self.view.unread
+            return [styled(" No session fits. Esc clears the search." if searched else "", MUTED)]
+        room = max(1, height - 1)
+        if not self._top <= self.cursor < self._top + room:
+            # By half pages: scrolling by lines would resend the whole table for each one.
+            self._top = self.cursor - room // 2
+        self._top = max(0, min(self._top, len(entries) - room))
+        widths = _widths(width - 4)
+        rows = [_columns({name: styled(name, HEADING) for name in widths}, widths).pad_left(2)]
+        thumb = range(self._top * room // len(entries), room)[: max(1, room**2 // len(entries))]
+        for y, entry in enumerate(entries[self._top : self._top + room]):
+            here, marked = self._top + y == self.cursor, self.view.marked
+            mark = "AB"[marked.index(entry.session)] if entry.session in marked else " "
+            row = styled(f"{'▌' if here else ' '}{mark}", f"bold {CURRENT}")
+            row = (row + _row(entry, widths)).truncate(width - 1, pad=True)
+            bar = styled("▐" if y in thumb and len(entries) > room else "", FAINT)
+            rows.append((row.stylize_before("on $primary 16%") if here else row) + bar)
+        return rows
+
+
+def status_of(entry: Entry) -> Content:
+    if not entry.status:
+        return styled("✗ unreadable", BAD)
+    mark, style = STATUS_MARKS[entry.status]
+    return styled(f"{mark} {entry.status}", style)
+
+
+def started_at(entry: Entry, form: str) -> str:
+    try:
+        return datetime.fromisoformat(entry.summary["started"]).strftime(form)
+    except ValueError:  # The kept summary is a file, which may hold anything.
+        return ""
+
+
+def _widths(room: int) -> dict[str, int]:
+    """Each column that there is room for. Those of words share what the others leave."""
+    fixed = {"Status": 13, "Result": 9, "Control": 7} | ({"Started": 12} if room >= 96 else {})
+    spare = max(16, room - sum(fixed.values()) - len(fixed) - 3)
+    task = min(26, spare * 9 // 24)
+    designer = min(30, spare * 6 // 24)
+    return {"Name": spare - task - designer, "Task": task, "Designer": designer} | fixed
+
+
+def _row(entry: Entry, widths: dict[str, int]) -> Content:
+    summary, session_id = entry.summary, entry.session.id
+    # The end of an id names a session as well as the whole does.
+    short_id = session_id if len(session_id) <= widths["Name"] else session_id[9:]
+    name = styled(entry.name, "bold") if entry.name else styled(short_id, MUTED)
+    if entry.problem:
+        spanned = {"Name": widths["Name"], "": widths["Task"] + widths["Designer"] + 1}
+        cells = {
+            "Name": name if entry.name else styled(session_id, MUTED),
+            "": styled(_brief_problem(entry), MUTED),
+            "Status": status_of(entry),
+        }
+        return _columns(cells, spanned | {"Status": widths["Status"]})
+    chosen = styled(
+        f"r{summary['chosen_revision']} " if "chosen_revision" in summary else "", MUTED
+    )
+    provider, _, model = summary["model"].partition(":")
+    cells = {
+        "Name": name,
+        "Task": styled(summary["task_name"]),
+        "Designer": styled(summary["model"] if provider == "command" else model or provider, MUTED),
+        "Status": status_of(entry),
+        "Result": chosen + styled(_score(summary, "success_rate", "mean_return"), "bold"),
+        "Control": styled(_score(summary, "control_success_rate", "control_return"), MUTED),
+        "Started": styled(started_at(entry, "%b %d %H:%M"), MUTED),
+    }
+    return _columns(cells, widths)
+
+
+def _brief_problem(entry: Entry) -> str:
+    return "from a newer rewardlab" if "Upgrade rewardlab" in entry.problem else "damaged"
+
+
+def _score(summary: dict[str, Any], success: str, task_return: str) -> str:
+    if summary.get(success) is not None:
+        return percent(summary[success])
+    return amount(summary.get(task_return))
+
+
+def _columns(cells: dict[str, Content], widths: dict[str, int]) -> Content:
+    def fitted(name: str, width: int) -> Content:
+        cell = cells[name]
+        if name in ("Result", "Control"):
+            cell = cell.pad_left(max(0, width - cell.cell_length))
+        gap = " " if name == "Started" else ""
+        return Content(gap) + cell.truncate(width, ellipsis=True, pad=True)
+
+    return Content(" ").join(fitted(name, width) for name, width in widths.items())
+
+
+def _welcome(width: int, height: int) -> list[Content]:
+    measure = min(58, width - 2)
+    rows = [
+        styled("No sessions yet", "bold"),
+        BLANK,
+        *wrapped(WELCOME, measure),
+        BLANK,
+        styled("n", f"bold {CURRENT}") + styled("  Start one. It needs no API key."),
+        BLANK,
+        styled("From a shell: ", MUTED) + styled("rewardlab run doorkey-8x8"),
+    ]
+    above = [BLANK] * max(0, (height - len(rows)) * 2 // 5)
+    return above + [row.pad_left((width - measure) // 2) for row in rows]
