@@ -8,6 +8,7 @@ from typing import Any
 from rewardlab.engine.errors import UsageError
 from rewardlab.engine.files import write_atomically
 from rewardlab.engine.frozen import Frozen
+from rewardlab.sessions.log import DamagedSession
 from rewardlab.sessions.state import Status
 from rewardlab.sessions.store import Session, all_sessions
 from rewardlab.sessions.summary import Digest, digest_of, placed
@@ -36,6 +37,8 @@ def summary_or_reason(session: Session) -> dict[str, Any] | UsageError:
         return error
     except OSError as error:
         return UsageError(f"{session.folder} can't be read: {error.strerror}")
+    except (AssertionError, ValueError, OverflowError):
+        return DamagedSession(session.folder, "its events don't fit together")
 
 
 def quick_summary(session: Session) -> dict[str, Any]:

@@ -8,13 +8,14 @@ from functools import cached_property
 from typing import Any
 
 from rewardlab.engine.errors import UsageError
+from rewardlab.engine.tasks.catalog import TASKS
 from rewardlab.sessions.listing import summary_or_reason
 from rewardlab.sessions.state import Status
 from rewardlab.sessions.store import Session, all_sessions
 
 FIRST_SCREENFUL = 50
 SLICE_SECONDS = 0.25
-_SEARCHED = ("task", "task_name", "goal", "model", "status")
+_SEARCHED = ("task", "task_name", "model", "status")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,12 @@ class Entry:
     def going(self) -> bool:
         return self.status in ("running", "waiting")
 
+    @property
+    def goal(self) -> str:
+        """The user's, or else the built-in task's."""
+        built_in = TASKS.get(self.summary.get("task", ""))
+        return self.summary.get("goal") or (built_in.goal if built_in else "")
+
     def matches(self, query: str) -> bool:
         return all(word in self._words for word in query.casefold().split())
 
@@ -40,7 +47,7 @@ class Entry:
     def _words(self) -> str:
         known = (self.summary.get(name, "") for name in _SEARCHED)
         unreadable = "unreadable damaged" if self.problem else ""
-        return " ".join([self.session.id, self.name, unreadable, *known]).casefold()
+        return " ".join([self.session.id, self.name, self.goal, unreadable, *known]).casefold()
 
 
 class Roster:

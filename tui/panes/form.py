@@ -56,6 +56,10 @@ class Choices:
         )
 
 
+class Field(LineBox):
+    BINDINGS: ClassVar = [Binding("enter", "screen.start", "start", id="new.start_from_field")]
+
+
 class Options(Widget, can_focus=True):
     """One of a few words."""
 
@@ -87,17 +91,6 @@ class Form(Vertical):
         Binding("down", "move(1)", show=False, id="new.down"),
         Binding("up", "move(-1)", show=False, id="new.up"),
     ]
-    DEFAULT_CSS = """
-    Form {
-        padding: 0 1;
-        & > Horizontal { height: 1; }
-        & > Horizontal > Label { width: 10; color: $foreground 62%; }
-        & > Horizontal:focus-within > Label { color: $text-primary; text-style: bold; }
-        TaskPicker { height: 1fr; margin: 0 0 1 0; padding: 0; overflow-y: auto; }
-        Options { width: 1fr; height: 1; &:focus { background: $primary 18%; } }
-        #hint { height: auto; min-height: 3; max-height: 50%; margin-top: 1; }
-    }
-    """
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
@@ -106,11 +99,11 @@ class Form(Vertical):
         # What an empty field comes to.
         default = settings.model or resolve_model(None, settings.preset, None).partition(":")[0]
         self._boxes = {
-            "task": LineBox(placeholder="search, or name your own", id="task"),
-            "goal": LineBox(placeholder="optional", id="goal"),
-            "success": LineBox(placeholder="optional", id="success"),
-            "model": LineBox(settings.model or "", default, id="model"),
-            "reward": LineBox(placeholder="optional file", id="reward"),
+            "task": Field(placeholder="search, or name your own", id="task"),
+            "goal": Field(placeholder="optional", id="goal"),
+            "success": Field(placeholder="optional", id="success"),
+            "model": Field(settings.model or "", default, id="model"),
+            "reward": Field(placeholder="optional file", id="reward"),
         }
         self._preset = Options(get_args(PresetName), settings.preset, id="preset")
         self._auto = Options(("off", "on"), "off", id="auto")

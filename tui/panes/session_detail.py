@@ -34,7 +34,7 @@ class SessionDetail(Pane[Entry | None], can_focus=True):
             return wrapped(entry.problem[:MOST_SHOWN_CHARS], width, BAD)
         summary = entry.summary
         cause = summary.get("cause", "")[:MOST_SHOWN_CHARS]
-        goal = summary.get("goal", "")[:MOST_SHOWN_CHARS]
+        goal = entry.goal[:MOST_SHOWN_CHARS]
         if height < ROOMY_HEIGHT:
             rows = [
                 dotted(styled(summary["task_name"], "bold"), summary["model"], entry.session.id),

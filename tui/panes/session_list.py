@@ -1,5 +1,6 @@
 """The home screen's table. Only the rows in sight are drawn, so its length costs nothing."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, ClassVar
@@ -15,6 +16,7 @@ from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.roster import Entry
 from rewardlab.tui.theme import BAD, CURRENT, FAINT, HEADING, MUTED
 
+_DATE = re.compile(r"^\d{8}-(?=\d{6}-)")
 WELCOME = (
     "A session designs a reward for one task. A designer writes it, rewardlab finds what is "
     "wrong with it and trains on it for a few seconds, and you decide what happens next."
@@ -94,8 +96,10 @@ class SessionList(Pane[Listing], can_focus=True):
         view = self.view
         shown = "" if len(view.entries) == view.total else f"{len(view.entries):,} of "
         count = f"{shown}{view.total:,}" if view.total else ""
-        marks = f"{len(view.marked)} marked" if view.marked else ""
-        return styled("Sessions"), dotted(marks, "reading…" if view.unread else count)
+        # The footer has no room for these keys.
+        keys = ("p replays · space marks", "mark another, or c compares", "c compares A with B")
+        hint = keys[len(view.marked)] if view.entries else ""
+        return styled("Sessions"), dotted(hint, "reading…" if view.unread else count)
 
     def draw(self, width: int, height: int) -> list[Content]:
         entries = self.view.entries
@@ -148,12 +152,12 @@ def _widths(room: int) -> dict[str, int]:
 def _row(entry: Entry, widths: dict[str, int]) -> Content:
     summary, session_id = entry.summary, entry.session.id
     # The end of an id names a session as well as the whole does.
-    short_id = session_id if len(session_id) <= widths["Name"] else session_id[9:]
+    short_id = session_id if len(session_id) <= widths["Name"] else _DATE.sub("", session_id)
     name = styled(entry.name, "bold") if entry.name else styled(short_id, MUTED)
     if entry.problem:
         spanned = {"Name": widths["Name"], "": widths["Task"] + widths["Designer"] + 1}
         cells = {
-            "Name": name if entry.name else styled(session_id, MUTED),
+            "Name": name,
             "": styled(_brief_problem(entry), MUTED),
             "Status": status_of(entry),
         }

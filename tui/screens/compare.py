@@ -8,7 +8,6 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
-from textual.events import Resize
 from textual.widgets import Footer
 
 from rewardlab.engine.errors import RewardlabError, UsageError
@@ -59,43 +58,23 @@ class CompareScreen(KeyedScreen):
         Binding("{", "step(1, -1)", show=False, id="compare.previous_b"),
         Binding("d", "code", "code", id="compare.code", tooltip="Show only the code, or all again"),
         Binding(
-            "q,escape,ctrl+c",
+            "q,escape",
             "dismiss",
             "back",
             id="compare.back",
             tooltip="Go back; seeds that are being probed go on",
         ),
+        Binding("ctrl+c", "dismiss", show=False),
         Binding("question_mark,f1", "app.help", "help", id="help", tooltip="Show this help"),
     ]
     HELP = (
         "A's curves are solid and B's dotted. Letters mark each mean.\n"
-        "A seed's score is the mean height of its curve, so learning\n"
-        "sooner counts as well as learning more. A is better or worse\n"
-        "only where the whole interval lies on one side of zero."
+        "A seed's score is the mean height of its curve over the\n"
+        "probe's budget; one that is solved sooner stays solved.\n"
+        "A verdict needs the whole interval on one side of zero."
     )
     AUTO_FOCUS = "Diff"
-    DEFAULT_CSS = """
-    CompareScreen {
-        Sides { height: 2; }
-        #measured { height: 13; }
-        &.-tall #measured { height: 1.2fr; }
-        &.-code #measured, &.-refused Overlay { display: none; }
-        Overlay, Verdict, Diff {
-            width: 1fr;
-            height: 1fr;
-            border: round $foreground 22%;
-            border-title-color: $foreground;
-            border-title-style: bold;
-            border-subtitle-color: $foreground;
-        }
-        Verdict, Diff { overflow-y: auto; scrollbar-gutter: stable; padding: 0 0 0 1; }
-        Verdict:focus, Diff:focus { border: round $primary 70%; }
-        Verdict { max-width: 41; }
-        &.-wide Verdict { max-width: 52; }
-        &.-refused #measured { height: 6; }
-        &.-refused Verdict { max-width: 100%; }
-    }
-    """
+    CSS_PATH = "browsing.tcss"
 
     def __init__(self, first: Side, second: Side) -> None:
         super().__init__()
@@ -124,9 +103,6 @@ class CompareScreen(KeyedScreen):
     def on_mount(self) -> None:
         self._polling = self.set_interval(POLL_SECONDS, self._poll)
         self.call_after_refresh(self._load_statistics)
-
-    def on_resize(self, event: Resize) -> None:
-        self.query_one(Footer).compact = event.size.width < WIDE
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action != "more_seeds":

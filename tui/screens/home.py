@@ -9,7 +9,7 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container, Horizontal
-from textual.events import DescendantFocus, Resize
+from textual.events import DescendantFocus
 from textual.widgets import Footer, Input, Label, Static
 
 from rewardlab.engine.errors import RewardlabError
@@ -42,6 +42,7 @@ def _key(keys: str, action: str, label: str, tooltip: str, *, show: bool = True)
 class SearchBox(LineBox):
     BINDINGS: ClassVar = [
         Binding("enter", "submit", "to the list", id="home.end_search"),
+        Binding("escape", "screen.clear", "clear", id="home.cancel_search"),
         Binding("down", "screen.move(1)", show=False),
         Binding("up", "screen.move(-1)", show=False),
     ]
@@ -52,7 +53,7 @@ class HomeScreen(KeyedScreen):
         _key("enter", "open", "open", "Open the session; attach to it if it is unfinished"),
         _key("n", "new", "new", "Start a new session"),
         _key("slash", "search", "search", "Search name, id, task, goal, designer and status"),
-        _key("escape", "clear", "clear", "Clear the search, then the marks"),
+        _key("escape", "clear", "clear", "Clear the search, then the marks", show=False),
         _key("p", "replay", "replay", "Replay the session", show=False),
         _key("space", "mark", "mark", "Mark the session as a side to compare", show=False),
         _key("c", "compare", "compare", "Compare the marked sessions, or one with its control"),
@@ -68,30 +69,7 @@ class HomeScreen(KeyedScreen):
         "Control is a probe on the task's own reward, with no shaping."
     )
     AUTO_FOCUS = "SessionList"
-    DEFAULT_CSS = """
-    HomeScreen {
-        #masthead { height: 1; padding: 0 1; }
-        #search { height: 1; padding: 0 1; display: none; }
-        #search Label { width: 8; color: $foreground 62%; }
-        &.-searching #search { display: block; }
-        &.-searching #masthead { display: none; }
-        SessionList, SessionDetail {
-            width: 1fr;
-            height: 1fr;
-            border: round $foreground 22%;
-            border-title-color: $foreground;
-            border-title-style: bold;
-            border-subtitle-color: $foreground;
-            &:focus { border: round $primary 70%; }
-        }
-        SessionList { padding: 0; }
-        SessionDetail { height: 5; overflow-y: auto; scrollbar-gutter: stable; padding: 0 0 0 1; }
-        &.-tall SessionDetail { height: 0.7fr; }
-        &.-wide #stored { layout: horizontal; }
-        &.-wide SessionDetail { width: 35%; height: 1fr; }
-        &.-empty SessionDetail { display: none; }
-    }
-    """
+    CSS_PATH = "browsing.tcss"
 
     def __init__(self) -> None:
         super().__init__()
@@ -108,13 +86,10 @@ class HomeScreen(KeyedScreen):
         yield Static(dotted(name, "a debugger for reinforcement-learning rewards"), id="masthead")
         yield Horizontal(Label("Search"), self._search, id="search")
         yield Container(self._list, self._detail, id="stored")
-        yield Footer(show_command_palette=False, compact=True)
+        yield Footer(show_command_palette=False)
 
     def on_mount(self) -> None:
         self._follow_sessions()
-
-    def on_resize(self, event: Resize) -> None:
-        self.query_one(Footer).compact = event.size.width < WIDE
 
     def on_screen_resume(self) -> None:
         self._changed.set()

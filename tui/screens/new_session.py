@@ -13,7 +13,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.screen import Screen
-from textual.widgets import Footer, Input
+from textual.widgets import Footer
 
 from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.errors import RewardlabError
@@ -41,8 +41,9 @@ class NewSessionScreen(Screen[SessionSpec | None]):
     """Answers with the spec of a session that can run, or None for Esc."""
 
     BINDINGS: ClassVar = [
-        Binding("enter,ctrl+j", "start", "start", id="new.start", tooltip="Start the session"),
-        Binding("tab", "app.focus_next", "next field", id="new.next", tooltip="Next field"),
+        Binding("enter", "start", "start", id="new.start", tooltip="Start the session"),
+        Binding("ctrl+j,ctrl+s", "start", show=False, id="new.submit"),
+        Binding("tab", "app.focus_next", "next field", id="new.next"),
         Binding(
             "ctrl+t",
             "try_out",
@@ -57,24 +58,11 @@ class NewSessionScreen(Screen[SessionSpec | None]):
     ]
     HELP = "The form starts from your settings, which also give all that\nit doesn't ask for."
     AUTO_FOCUS = "#task"
-    DEFAULT_CSS = """
-    NewSessionScreen {
-        Form, TaskPreview {
-            width: 1fr;
-            height: 1fr;
-            border: round $foreground 22%;
-            border-title-color: $foreground;
-            border-title-style: bold;
-            border-subtitle-color: $foreground;
-        }
-        Form { max-width: 60; }
-        Form:focus-within, TaskPreview:focus { border: round $primary 70%; }
-        TaskPreview { overflow-y: auto; scrollbar-gutter: stable; padding: 0 0 0 1; }
-    }
-    """
+    CSS_PATH = "browsing.tcss"
 
     def __init__(self) -> None:
         super().__init__()
+        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (40, "-tall")]
         self._form, self._preview = Form(load_settings()), TaskPreview(Preview())
         self._previews: dict[str, Preview] = {}
         self._stack = AsyncExitStack()
@@ -139,7 +127,6 @@ class NewSessionScreen(Screen[SessionSpec | None]):
         else:
             self.dismiss(None)
 
-    @on(Input.Submitted)
     def action_start(self) -> None:
         if not self._starting:
             self._starting = True
