@@ -5,10 +5,13 @@ from bisect import bisect_right
 from itertools import accumulate, pairwise
 from typing import Protocol
 
-from rewardlab.engine.events import PointReached, Record, TextStreamed
+from rewardlab.engine.events import PointReached, Record, ReviewOpened, SessionResumed, TextStreamed
+from rewardlab.sessions.log import DamagedSession
 from rewardlab.sessions.state import SessionState, Status
 from rewardlab.sessions.store import Session
 
+FRAME_SECONDS = 0.5
+"""Between frames that only add curve points or streamed text. Events are drawn at once."""
 LONGEST_WAIT = 1.5
 """Seconds that a replay spends on any pause in the recording."""
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
@@ -20,6 +23,10 @@ class Feed(Protocol):
     @property
     def status(self) -> Status: ...
 
+    @property
+    def alive(self) -> bool:
+        """A runner is at work, if only on more seeds."""
+
     def advance(self) -> list[Record]:
         """Fold in the records that are due, and return them."""
 
@@ -28,23 +35,54 @@ def is_event(record: Record) -> bool:
     return not isinstance(record, PointReached | TextStreamed)
 
 
+def _fold(session: Session, records: list[Record]) -> SessionState:
+    state = session.fold(records[:1])
+    _apply(session, state, records[1:])
+    return state
+
+
+def _apply(session: Session, state: SessionState, records: list[Record]) -> None:
+    """Where the log is damaged, the state is left as it was before the damage."""
+    for record in records:
+        try:
+            if isinstance(record, ReviewOpened) and record.revision not in range(
+                len(state.revisions)
+            ):
+                raise IndexError(record.revision)
+            state.apply(record)
+        except LookupError as error:
+            raise DamagedSession(session.folder, "events are missing from its log") from error
+
+
 class LiveFeed:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._reader = session.reader()
-        self._alive = session.runner_alive()
-        self.state = session.fold(self._reader.poll())
+        self._resuming = False
+        self.alive = session.runner_alive()
+        self.state = _fold(session, self._reader.poll())
 
     @property
     def status(self) -> Status:
-        return self.state.status(self._alive)
+        if self._resuming:
+            return "running"
+        # With no runner, a review that waits can't be answered.
+        return self.state.status() if self.alive or self.state.ended else "interrupted"
+
+    def expect_runner(self) -> None:
+        """One has been started, and takes a moment to say so in the log."""
+        self.alive, self._resuming = True, self.state.ended is not None
 
     def advance(self) -> list[Record]:
-        # Asked first: a runner that ends between the two calls must not look as if it died.
-        self._alive = self._session.runner_alive()
-        records = self._reader.poll()
-        for record in records:
-            self.state.apply(record)
+        try:
+            # Asked first: a runner that ends between the two calls must not look as if it died.
+            self.alive = self._session.runner_alive()
+            records = self._reader.poll()
+            _apply(self._session, self.state, records)
+        except BaseException:
+            self.alive = self._resuming = False  # Nothing that it does will be seen.
+            raise
+        self._resuming &= self.alive and not any(isinstance(r, SessionResumed) for r in records)
         return records
 
 
@@ -55,7 +93,7 @@ class Recording:
         self._session = session
         alive = session.runner_alive()
         self._records = session.reader().poll()
-        self._last_status = session.fold(self._records).status(alive)
+        self._last_status = _fold(session, self._records).status(alive)
         gaps = (after.time - before.time for before, after in pairwise(self._records))
         self._due = [0.0, *accumulate(min(max(gap, 0.0), LONGEST_WAIT) for gap in gaps)]
         self._events = [index for index, record in enumerate(self._records) if is_event(record)]
@@ -70,6 +108,10 @@ class Recording:
     @property
     def status(self) -> Status:
         return self._last_status if self.at_end else self.state.status()
+
+    @property
+    def alive(self) -> bool:
+        return not self.at_end
 
     @property
     def duration(self) -> float:

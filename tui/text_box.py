@@ -10,8 +10,8 @@ from textual.widgets import TextArea
 
 class TextBox(TextArea):
     BINDINGS: ClassVar = [
-        Binding("ctrl+s,ctrl+j,ctrl+enter", "submit", "submit"),
-        Binding("escape", "cancel", "cancel"),
+        Binding("ctrl+s,ctrl+j,ctrl+enter", "submit", "submit", tooltip="Submit the text"),
+        Binding("escape", "cancel", "cancel", tooltip="Stop editing"),
     ]
 
     class Submitted(Message):
@@ -19,9 +19,6 @@ class TextBox(TextArea):
 
     class Cancelled(Message):
         pass
-
-    def on_mount(self) -> None:
-        self.cursor_blink = False  # An idle screen sends nothing.
 
     async def on_key(self, event: Key) -> None:
         # Textual inserts characters at once but runs bindings later. Keys that a slow link

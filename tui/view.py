@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from rewardlab.engine.diagnosis.report import Report
+from rewardlab.sessions.comparison import Comparison
 from rewardlab.sessions.state import Call, RevisionState, Run, SessionState, Status
 from rewardlab.tui.findings import Draft, FindingId, Listed, findings_of
 
@@ -21,6 +22,9 @@ class View:
     """The finding that the user selected in each revision. None is the choice of no finding."""
     draft: Draft | None = None
     """While the user edits, this takes the place of the revision's checks."""
+    runner_alive: bool = False
+    comparison: Comparison | None = None
+    """Of the selected revision with its baseline, once it has been probed on more seeds."""
 
     @property
     def going(self) -> bool:
@@ -76,9 +80,25 @@ class View:
 
     @property
     def training(self) -> Run | None:
-        """The run that is going. The control comes last, as it only runs beside the others."""
-        runs = [run for run in self.state.runs.values() if not run.result and self.going]
+        """The session's own run that is going. The control, beside the others, comes last."""
+        own = (run for run in self.state.runs.values() if run.purpose != "rerun")
+        runs = [run for run in own if not run.result and self.going]
         return max(reversed(runs), key=lambda run: run.purpose != "control", default=None)
+
+    @cached_property
+    def baseline(self) -> int | None:
+        """The selected revision's nearest probed ancestor. None is the control."""
+        sound = (other.revision.id for other in self._lineage() if not other.failure)
+        return next((number for number in sound if self.state.probe_of(number)), None)
+
+    @property
+    def comparable(self) -> bool:
+        return self.state.task is not None and self.state.can_rerun(self.selected)
+
+    @property
+    def call(self) -> Call | None:
+        """The one that the selected revision came from, or is coming from."""
+        return self.revision.call if self.revision else self.writing
 
     @property
     def report(self) -> Report | None:
@@ -124,7 +144,10 @@ class View:
             yield revisions[at]
 
 
+def side_name(revision: int | None) -> str:
+    return "control" if revision is None else f"r{revision}"
+
+
 def run_name(run: Run) -> str:
-    if run.revision is None:
-        return "control"
-    return f"r{run.revision} full" if run.purpose == "full" else f"r{run.revision}"
+    kinds = {"full": " full", "rerun": f" seed {run.seed}"}
+    return side_name(run.revision) + kinds.get(run.purpose, "")

@@ -22,3 +22,15 @@ def inspector(monkeypatch):
 def no_terminal_settings(monkeypatch):
     for name in ("VISUAL", "EDITOR", "TEXTUAL_THEME", "COLORFGBG", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def runners(monkeypatch):
+    """The locks of the runners that the app starts. They do nothing but hold them."""
+    locks = []
+    monkeypatch.setattr(
+        "rewardlab.sessions.control.start_runner", lambda session: locks.append(session.lock())
+    )
+    yield locks
+    for lock in locks:
+        lock.close()

@@ -53,9 +53,13 @@ def reward(bonus):
 
 
 class Script:
-    def __init__(self, model="command:my-model", checker="repair", brief=BRIEF, task=None):
+    def __init__(
+        self, model="command:my-model", checker="repair", brief=BRIEF, task=None, **fields
+    ):
         method = FAST.model_copy(update={"checker": checker})
-        spec = SessionSpec(task=task or brief.id, model=model, preset="fast", method=method)
+        spec = SessionSpec(
+            task=task or brief.id, model=model, preset="fast", method=method, **fields
+        )
         self.session = create_session(spec)
         self.lock = self.session.lock()
         self.clock = time.time()
@@ -108,11 +112,19 @@ class Script:
         decision = ev.Decision(revision=revision, action=action, text=text)
         self.log(ev.DecisionMade, key=f"review{revision}", by=by, decision=decision)
 
-    def start(self, purpose, revision=None):
-        key, budget = f"{purpose}{revision}", FAST.full if purpose == "full" else FAST.probe
+    def start(self, purpose, revision=None, seed=0):
+        key, budget = (
+            f"{purpose}{revision}" + f".{seed}" * bool(seed),
+            FAST.full if purpose == "full" else FAST.probe,
+        )
         self._curves[key] = []
         self.log(
-            ev.TrainingStarted, key=key, purpose=purpose, revision=revision, budget=budget, seed=0
+            ev.TrainingStarted,
+            key=key,
+            purpose=purpose,
+            revision=revision,
+            budget=budget,
+            seed=seed,
         )
         return key
 

@@ -51,9 +51,9 @@ async def test_a_rejected_edit_stays_in_the_editor_at_its_line(reviewing):
 
 async def test_a_rejected_edit_outlives_the_viewer(reviewing):
     failure = Failure(kind="invalid", message="no good")
+    reviewing.session.save_draft(0, "my attempt")
     reviewing.log(ev.EditRejected, edit=decision("edit", "my attempt").decision, failure=failure)
     async with watching(reviewing.session) as user:
-        await user.press("e")
         await user.sees("my attempt", "no good")
 
 

@@ -111,8 +111,10 @@ async def test_a_runner_that_dies_leaves_the_session_interrupted(script):
 
 async def test_a_log_that_gets_damaged_is_named(script):
     async with watching(script.session) as user:
-        (script.session.folder / "live.jsonl").write_text("nonsense\n")
-        await user.sees("can't be followed")
+        (script.session.folder / "log/000000.json").write_text("nonsense\n")
+        await user.sees("can't be followed", "✗ Damaged")
+        await user.press("q")
+        await user.until(lambda: user.app.return_code == 0)
 
 
 async def test_an_idle_screen_paints_nothing_and_a_probe_spares_the_code(script):
@@ -142,9 +144,12 @@ async def test_the_selected_revision_stays_in_a_crowded_strip_at_any_size(script
         await user.sees("[r0 ✗ failed]", "»")
 
 
-async def test_help_lists_the_keys(script):
-    async with watching(script.session, SMALL) as user:
+async def test_help_lists_the_keys_that_work_now_first(script):
+    async with watching(script.session) as user:
         await user.press("f1")
-        await user.sees("Edit it in $VISUAL or $EDITOR", "a trigger fired")
+        await user.sees("a trigger fired")
+        now, later = user.screen.split("At other times")
+        assert "Switch auto mode" in now
+        assert "Edit it in $VISUAL or $EDITOR" in later
         await user.press("escape")
         await user.no_longer_sees("a trigger fired")

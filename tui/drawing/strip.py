@@ -7,7 +7,7 @@ from statistics import median
 from rewardlab.tui.channels import Channel
 from rewardlab.tui.drawing.chart import BRAILLE, DOT_BITS
 
-_BLOCKS = "▁▂▃▄▅▆▇"
+BLOCKS = "▁▂▃▄▅▆▇"
 
 
 @lru_cache(maxsize=256)
@@ -51,7 +51,7 @@ def _blocks(extremes: Sequence[tuple[float, float] | None]) -> str:
         share = sum(pair) / 2
         if pair[1] - pair[0] > 2 * usual_spread:
             share = max(pair, key=lambda extreme: abs(extreme - usual))
-        return _BLOCKS[round(share * (len(_BLOCKS) - 1))]
+        return BLOCKS[round(share * (len(BLOCKS) - 1))]
 
     return "".join(block(pair) if pair else " " for pair in extremes)
 

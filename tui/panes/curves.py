@@ -18,6 +18,7 @@ from rewardlab.tui.drawing.text import (
     spread,
     styled,
 )
+from rewardlab.tui.panes.health import health_charts
 from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.score import has_success
 from rewardlab.tui.theme import CURRENT, EARLIER, MUTED
@@ -29,9 +30,15 @@ TIGHT_WIDTH = 28
 """Below this width, only titles and curves are left."""
 
 
-class Curves(Pane[View]):
+class Curves(Pane[View], can_focus=True):
+    shows_health = False
+
     def titles(self) -> tuple[Content, Content]:
         run = self.view.run
+        if self.shows_health:
+            return styled(f"PPO health {run_name(run) if run else ''}".strip()), dotted(
+                "h goes back"
+            )
         if not run:
             return styled("Probe"), BLANK
         tight = self.size.width < TIGHT_WIDTH
@@ -45,6 +52,8 @@ class Curves(Pane[View]):
         return styled(titles[run.purpose] + stopped), spent
 
     def draw(self, width: int, height: int) -> list[Content]:
+        if self.shows_health:
+            return health_charts(self.view.run, width, height)
         runs = _overlaid(self.view, len(EARLIER) if height >= ROOMY_HEIGHT else 2)
         task = self.view.state.task
         unit = self.view.state.spec.method.probe.unit

@@ -24,13 +24,16 @@ from rewardlab.tui.drawing.text import (
 )
 from rewardlab.tui.findings import standing_faults
 from rewardlab.tui.panes import findings
+from rewardlab.tui.panes.health import health
 from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.panes.seeds import seeds
+from rewardlab.tui.panes.spending import caps_reached, spending
 from rewardlab.tui.score import has_success, score_of, score_text
 from rewardlab.tui.theme import BAD, CURRENT, FAINT, GOOD, MUTED, WARN
 from rewardlab.tui.view import View, run_name
 
 ROOMY_HEIGHT = 18
-_ON_TOP = ("Session failed", "Result", "Returns")
+_ON_TOP = ("Session failed", "Cap reached", "Result", "Seeds", "Returns")
 _INDENT = Content("  ")
 _TRIGGER_STATES = {
     "fired": ("▲", "FIRED", f"bold {WARN}"),
@@ -228,6 +231,12 @@ def _history(view: View, width: int, roomy: bool) -> list[Content]:
     ]
 
 
+def _origin(view: View, width: int, roomy: bool) -> list[Content]:
+    if not (origin := view.state.origin):
+        return []
+    return wrapped(f"Forked from r{origin.revision} of session {origin.session}.", width, MUTED)
+
+
 def _story(revision: RevisionState) -> str:
     parts = [f"failed ({revision.failure.kind})"] if revision.failure else []
     if made := revision.decision:
@@ -252,7 +261,9 @@ def _meter(label: str, share: float | None, figure: str, width: int, style: str)
 
 SECTIONS: dict[str, Section] = {
     "Session failed": _cause,
+    "Cap reached": caps_reached,
     "Result": _result,
+    "Seeds": seeds,
     "Findings": findings.findings,
     "Returns": findings.returns,
     "After training": findings.after_training,
@@ -260,7 +271,10 @@ SECTIONS: dict[str, Section] = {
     "Milestones": _milestones,
     "Detours": _detours,
     "Printed": _printed,
+    "PPO health": health,
+    "Caps": spending,
     "Triggers that don't apply": _inapplicable,
     "Coverage": findings.coverage,
     "History": _history,
+    "Origin": _origin,
 }

@@ -123,8 +123,13 @@ class Editor(Vertical):
         if failure.line:
             self.go_to(failure.line)
 
-    def orphaned(self) -> None:
-        self._say("✗ The review has closed. Your text can go to the next one.", BAD, locked=False)
+    def held_up(self, why: str) -> None:
+        self._say(f"✗ {why}", BAD, locked=False)
+
+    def reopened(self, revision: int) -> None:
+        """A review is open again, perhaps another's."""
+        self.border_title = f"Editing r{revision}"
+        self._verdict.display = self.area.read_only = False
 
     # Exclusive: each change cancels the check before it, which kills that check's worker.
     @work(exclusive=True)

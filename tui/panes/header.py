@@ -4,29 +4,36 @@ from textual.content import Content
 
 from rewardlab.sessions.state import RevisionState
 from rewardlab.tui.drawing.findings import kind_name
-from rewardlab.tui.drawing.text import DECIDED, counted, dotted, spread, styled, tab_strip
+from rewardlab.tui.drawing.text import DECIDED, dotted, spread, styled, tab_strip
 from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.panes.spending import meter
 from rewardlab.tui.score import has_success, score_of, score_text
 from rewardlab.tui.theme import BAD, CURRENT, GOOD, MUTED, WARN
 from rewardlab.tui.view import View
 
+ID_CHARS = 6
+"""Commands take the end of an id, too."""
+
 
 class SessionHeader(Pane[View]):
+    session_name = ""
     offers_brief = False
 
     def draw(self, width: int, height: int) -> list[Content]:
         state, spec = self.view.state, self.view.state.spec
         task = styled(state.task.name if state.task else spec.task.name, "bold")
         auto = styled("● auto on", GOOD) if state.auto else styled("○ auto off", MUTED)
-        if spec.model == "rules":
-            designer, cost = "designer: rules (no model)", dotted("0 model calls")
-        else:
-            designer = f"designer: {spec.model}"
-            tokens = counted(state.tokens, "token") if state.tokens else ""
-            cost = dotted(counted(state.model_calls, "call"), tokens)
-        if state.control and not has_success(state):  # A return means little by itself.
-            cost = dotted(f"control {score_text(state, state.control)}", cost)
-        about = dotted(task, spec.strategy, designer)
+        designer = f"designer: {'rules (no model)' if spec.model == 'rules' else spec.model}"
+        # A return means little by itself.
+        baseline = state.control and not has_success(state)
+        control = f"control {score_text(state, state.control)}" if baseline else ""
+        cost = dotted(control, meter(state, width * 2 // 5 - len(control)))
+        fork = state.origin
+        origin = f"fork of {fork.session[-ID_CHARS:]} r{fork.revision}" if fork else ""
+        name = styled(self.session_name).truncate(width // 4, ellipsis=True)
+        about = dotted(task, name, origin, spec.strategy, designer)
+        if about.cell_length + auto.cell_length >= width:
+            about = dotted(task, name, origin, designer.removeprefix("designer: "))
         # The footer has no room for this key.
         hinted = dotted(styled("i", f"bold {CURRENT}") + styled(" task", MUTED), auto)
         fits = about.cell_length + hinted.cell_length < width

@@ -16,19 +16,36 @@ from rewardlab.tui.drawing.text import (
 from rewardlab.tui.panes.curves import pace
 from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.score import has_success, score_text
+from rewardlab.tui.seeds import seeds_progress
 from rewardlab.tui.theme import MUTED
 from rewardlab.tui.view import View
+
+ROOMY_WIDTH = 108
 
 
 class StatusLine(Pane[View]):
     note = ""
     """What the screen has to add, at the right edge."""
+    remedy = ""
+    """How to go on with a session that has halted."""
+    damage = ""
 
     def draw(self, width: int, height: int) -> list[Content]:
         mark, style = STATUS_MARKS[self.view.status]
         headline, detail = _describe(self.view, width)
+        if self.damage:
+            (mark, style), headline, detail = STATUS_MARKS["failed"], "Damaged", styled(self.damage)
         line = Content.assemble(styled(f"{mark} {headline}", f"bold {style}"), "  ", detail)
-        return [spread(line, styled(self.note), width)]
+        notes = dotted(styled(self.note), _seeds(self.view, width), styled(self.remedy, "bold"))
+        return [spread(line, notes, width)]
+
+
+def _seeds(view: View, width: int) -> Content:
+    if not (progress := seeds_progress(view)):
+        return BLANK
+    ended, asked = progress
+    count = styled(f"seeds {ended}/{asked}", MUTED)
+    return count + " " + bar(ended / asked, 10) if width >= ROOMY_WIDTH else count
 
 
 def _describe(view: View, width: int) -> tuple[str, Content]:
@@ -39,8 +56,11 @@ def _describe(view: View, width: int) -> tuple[str, Content]:
     if view.status == "failed":
         return "Failed", styled(cause)
     if view.status == "interrupted":
-        why = cause if state.ended else "Its runner is gone"
-        return "Interrupted", dotted(styled(why), "rewardlab resume continues it")
+        if not state.ended:
+            return "Interrupted", styled("Its runner is gone.")
+        return "Interrupted", styled(cause or ("" if state.ended.by_system else "It was stopped."))
+    if state.ended:
+        return "Resuming", BLANK
     if view.review is not None:
         if view.selected != view.review:
             key = "]" if view.selected < view.review else "["

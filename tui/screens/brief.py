@@ -6,12 +6,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Footer
 
 from rewardlab.engine.spec import SessionSpec
 from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.tui.drawing.source import listing, numbered
 from rewardlab.tui.drawing.text import BLANK, dotted, heading, short, styled, wrapped
+from rewardlab.tui.panes.keybar import KeyBar
 from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.theme import CURRENT, MUTED
 
@@ -61,8 +61,9 @@ class Brief(Pane[TaskBrief], can_focus=True):
 
 class BriefScreen(Screen[None]):
     BINDINGS: ClassVar = [
-        Binding("escape,q,i", "dismiss", "back"),
+        Binding("escape,q,i", "dismiss", "back", tooltip="Go back"),
         Binding("ctrl+c", "dismiss", show=False),
+        Binding("question_mark,f1", "app.help", "help", tooltip="Show help"),
     ]
 
     def __init__(self, brief: TaskBrief, spec: SessionSpec) -> None:
@@ -71,7 +72,7 @@ class BriefScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield self._brief
-        yield Footer(show_command_palette=False)
+        yield KeyBar()
 
 
 def _table(entries: dict[str, str], width: int) -> list[Content]:

@@ -4,11 +4,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
 from textual.content import Content
-from textual.events import Resize
-from textual.widgets import Footer
 
 from rewardlab.tui.moment import Moment
 from rewardlab.tui.panes.episode import Executed, Totals, Values, World
+from rewardlab.tui.panes.keybar import KeyBar
 from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.panes.signals import Signals
 from rewardlab.tui.panes.timeline import Timeline
@@ -28,7 +27,7 @@ On the timeline, ▴ and ▾ are where the reward leaps up or down."""
 LEAVING = [
     Binding("escape,q", "dismiss", "back", tooltip="Go back"),
     Binding("ctrl+c", "dismiss", show=False),
-    Binding("question_mark,f1", "help", "help", tooltip="Show this help"),
+    Binding("question_mark,f1", "help", "help", tooltip="Show help"),
 ]
 
 
@@ -76,10 +75,7 @@ class EpisodeScreen(KeyedScreen):
         yield self._banner
         yield Container(*self._panes, id="episode")
         yield self._timeline
-        yield Footer(show_command_palette=False)
-
-    def on_resize(self, event: Resize) -> None:
-        self.query_one(Footer).compact = event.size.width < WIDE_WIDTH
+        yield KeyBar(("zoom", "charts", "level", "episode"))
 
     def on_signals_paged(self) -> None:
         self.refresh_footer()

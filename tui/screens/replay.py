@@ -42,11 +42,11 @@ class ReplayScreen(SessionScreen):
             "step",
             key_display="← →",
             priority=True,
-            tooltip="Go one event back or on",
+            tooltip="Go one event back",
         ),
-        Binding("right", "step(True)", show=False, priority=True),
-        Binding("minus", "speed(False)", "speed", key_display="- +", tooltip="Slower or faster"),
-        Binding("plus,equals_sign", "speed(True)", show=False),
+        Binding("right", "step(True)", show=False, priority=True, tooltip="Go one event on"),
+        Binding("minus", "speed(False)", "speed", key_display="- +", tooltip="Play slower"),
+        Binding("plus,equals_sign", "speed(True)", show=False, tooltip="Play faster"),
         Binding("home", "jump(False)", show=False, priority=True, tooltip="Go to the start"),
         Binding("end", "jump(True)", show=False, priority=True, tooltip="Go to the end"),
         *LOOKING,
@@ -66,10 +66,14 @@ class ReplayScreen(SessionScreen):
         self._stale = self._stale or self.recording.playing
         super().poll()
 
-    def action_watch(self) -> None:
+    def redraw(self) -> None:
+        super().redraw()
+        self._position.show(self.view)
+
+    def on_screen_suspend(self) -> None:
+        # What covers it is about this moment, and the recording mustn't run on unseen.
         self.recording.playing = False
         self.redraw()
-        super().action_watch()
 
     def action_play(self) -> None:
         self.recording.toggle()

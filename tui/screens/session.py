@@ -1,53 +1,72 @@
 """The main screen's panes and the keys that only look. Live view and replay both extend it."""
 
+import asyncio
+import importlib
 import time
+from dataclasses import replace
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
-from textual.events import Resize
-from textual.widgets import Footer
+from textual.screen import Screen
 
-from rewardlab.engine.errors import UsageError
-from rewardlab.engine.text import plain
+from rewardlab.engine.errors import RewardlabError
+from rewardlab.engine.events import Record
+from rewardlab.sessions.comparison import Comparison, Side, compare
+from rewardlab.sessions.state import SessionState
 from rewardlab.sessions.store import Session
+from rewardlab.tui.copying import Copyable, offer_to_copy, parts_of
 from rewardlab.tui.episodes import Library, episodes_of, first_episode
-from rewardlab.tui.feeds import Feed, is_event
+from rewardlab.tui.feeds import FRAME_SECONDS, Feed, is_event
 from rewardlab.tui.findings import Draft, FindingId
 from rewardlab.tui.inspection import Inspection
 from rewardlab.tui.panes.code import Code, Mode
 from rewardlab.tui.panes.curves import Curves
 from rewardlab.tui.panes.diagnostics import Diagnostics
 from rewardlab.tui.panes.header import SessionHeader
+from rewardlab.tui.panes.keybar import KeyBar
 from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.panes.status import StatusLine
 from rewardlab.tui.screens.brief import BriefScreen
-from rewardlab.tui.screens.keyed import KeyedScreen
+from rewardlab.tui.screens.calls import CallsScreen
+from rewardlab.tui.screens.dialogs import Choice
+from rewardlab.tui.screens.fork import ForkDialog
 from rewardlab.tui.screens.watch import WatchScreen
 from rewardlab.tui.view import View
 
 MEDIUM_WIDTH = 110
 POLL_SECONDS = 0.1
-FRAME_SECONDS = 0.5
-"""Between frames that only add curve points or streamed text. Events are drawn at once."""
 
 LOOKING = [
-    Binding("n", "pick(1)", show=False, key_display="n N", tooltip="Select a finding; Esc: none"),
-    Binding("N", "pick(-1)", show=False),
-    Binding("escape", "unpick", show=False),
+    Binding("c", "compare", "compare", tooltip="Compare it with its ancestor, or the control"),
+    Binding("F", "fork", "fork", tooltip="Fork a new session from this revision"),
+    Binding("n", "pick(1)", show=False, tooltip="Select the next finding"),
+    Binding("N", "pick(-1)", show=False, tooltip="Select the previous finding"),
+    Binding("escape", "back_out", show=False),
     Binding("w", "watch", "watch", tooltip="Watch the finding's episode, or others"),
-    Binding("d", "flip('diff')", "diff", tooltip="Compare with the previous revision"),
-    Binding("t", "flip('reply')", "reply", show=False, tooltip="Show the designer's whole reply"),
+    Binding("d", "flip('diff')", "diff", tooltip="Show the diff from the previous revision"),
+    Binding("t", "flip('reply')", show=False, tooltip="Show the designer's whole reply"),
+    Binding("p", "calls", "prompts", tooltip="Read the exact prompts and replies"),
     Binding("i", "brief", show=False, tooltip="Read what the designer is told about the task"),
-    Binding("[", "move(-1)", "revision", key_display="[ ]", tooltip="Move between revisions"),
-    Binding("]", "move(1)", show=False),
+    Binding("h", "health", "health", tooltip="Chart PPO's health, or the scores again"),
+    Binding("z", "zoom", "zoom", tooltip="Zoom the pane, or show all again"),
+    Binding("y", "copy", "copy", tooltip="Copy the code, prompt, reply or session id"),
+    Binding("[", "move(-1)", "revision", key_display="[ ]", tooltip="Go to the previous revision"),
+    Binding("]", "move(1)", show=False, tooltip="Go to the next revision"),
+    Binding("tab", "next_pane(1)", show=False),
+    Binding("shift+tab", "next_pane(-1)", show=False),
     Binding("q", "leave", "leave", tooltip="Leave this session"),
     Binding("ctrl+c", "leave", show=False),
-    Binding("question_mark,f1", "app.help", "help", tooltip="Show this help"),
+    Binding("question_mark,f1", "app.help", "help", tooltip="Show help"),
 ]
+SPARE_KEYS = (
+    *("copy", "health", "zoom", "prompts"),
+    *("fork", "compare", "more seeds", "speed", "diff", "revision", "watch"),
+)
 
 
-class SessionScreen(KeyedScreen):
+class SessionScreen(Screen[None]):
     HELP = (
         "◆ waits for review   ▶ training   ▲ a trigger fired\n"
         "✓ solved the task    ★ chosen     ✗ failed\n"
@@ -63,12 +82,18 @@ class SessionScreen(KeyedScreen):
         self.session, self.feed = session, feed
         self.inspection = Inspection(feed.state.spec)
         self.view = View(feed.state, feed.status)
-        self.code = Code(self.view)
+        self.curves, self.code = Curves(self.view), Code(self.view)
         self.diagnostics = Diagnostics(self.view)
         self.status_line = StatusLine(self.view)
-        self._header = SessionHeader(self.view)
-        self._pinned: int | None = None
+        self.pinned: int | None = None
+        self.zoomed: Pane[View] | None = None
+        self.damage = ""
+        """Why the log can't be followed any further."""
+        self._header, self._key_bar = SessionHeader(self.view), KeyBar(SPARE_KEYS)
+        self._header.session_name = session.name
+        self._panes = {"curves": self.curves, "diagnostics": self.diagnostics, "code": self.code}
         self._picks: dict[int, FindingId | None] = {}
+        self._has_statistics = False
         self._stale = False
         self._drawn_at = 0.0
 
@@ -81,48 +106,77 @@ class SessionScreen(KeyedScreen):
         yield self._header
         with Container(id="panes"):
             with Container(id="evidence"):
-                yield Curves(self.view)
+                yield self.curves
                 yield self.diagnostics
             with Container(id="reward"):
                 yield self.code
         yield from self.compose_bars()
-        yield Footer(show_command_palette=False)
+        yield self._key_bar
 
     def compose_bars(self) -> ComposeResult:
         yield self.status_line
 
     def on_mount(self) -> None:
         self._polling = self.set_interval(POLL_SECONDS, self.poll)
+        self.redraw()
 
     async def on_unmount(self) -> None:
         await self.inspection.close()
 
-    def on_resize(self, event: Resize) -> None:
-        self.query_one(Footer).compact = event.size.width < MEDIUM_WIDTH
-
     def poll(self) -> None:
         try:
-            records = self.feed.advance()
-        except (UsageError, LookupError, OSError) as error:
+            records = [] if self.damage else self.feed.advance()
+        except (RewardlabError, OSError) as error:
             self._polling.stop()
-            message = plain(f"The log can't be followed any further. {error}")
-            self.notify(message, severity="error", timeout=3600, markup=False)
+            self.damage = self.status_line.damage = str(error)
+            message = f"The log can't be followed any further. {error}"
+            self.notify(message, severity="error", timeout=20)
+            self.redraw()
             return
+        events = list(filter(is_event, records))
+        for event in events:
+            self.hear(event)
         self._stale = self._stale or bool(records)
-        urgent = any(map(is_event, records)) or self.feed.status != self.view.status
-        if urgent or (self._stale and time.monotonic() - self._drawn_at >= FRAME_SECONDS):
+        turned = (self.feed.status, self.feed.alive) != (self.view.status, self.view.runner_alive)
+        if events or turned or (self._stale and time.monotonic() - self._drawn_at >= FRAME_SECONDS):
             self.redraw()
 
+    def hear(self, record: Record) -> None:
+        """Called for each new event, once the state has it."""
+
     def redraw(self) -> None:
-        self.view = View(self.feed.state, self.feed.status, self._pinned, self._picks, self.draft)
+        feed = self.feed
+        self.view = View(feed.state, feed.status, self.pinned, self._picks, self.draft, feed.alive)
+        if comparison := self._comparison():
+            self.view = replace(self.view, comparison=comparison)
         self.set_class(bool(self.view.report), "-checked")
         self.set_class(bool(self.view.finding), "-finding")
         self.diagnostics.keys = " · ".join(self.finding_keys())
+        self.status_line.note = " · ".join(self.notes())
         self._header.offers_brief = bool(self.check_action("brief", ()))
         self._stale, self._drawn_at = False, time.monotonic()
-        for pane in self.query(Pane):
+        for pane in (self._header, *self._panes.values(), self.status_line):
             pane.show(self.view)
-        self.refresh_footer()
+        self._key_bar.redraw()
+
+    def notes(self) -> list[str]:
+        return ["zoomed (z)"] if self.zoomed else []
+
+    def copyables(self) -> list[Copyable]:
+        revision = self.view.revision
+        source = revision.revision.source if revision else None
+        return [
+            Copyable("c", f"the code of r{self.view.selected}", source),
+            *parts_of(self.view.call),
+            Copyable("i", "the session's id", self.session.id),
+        ]
+
+    def warn(self, message: str) -> None:
+        self.notify(message, severity="warning", timeout=8)
+
+    def refuse(self, what: str, why: str) -> None:
+        """In a dialog, as the reason may list all that someone else's session would run."""
+        self.app.push_screen(Choice(what, {}, [why]))
 
     def finding_keys(self) -> list[str]:
         return ["n next" if self.view.finding else "n selects"] if self.view.findings else []
@@ -134,7 +188,11 @@ class SessionScreen(KeyedScreen):
         offered = {
             "move": view.slots > 1,
             "pick": bool(view.findings),
-            "unpick": view.finding is not None,
+            "back_out": view.finding is not None or self.zoomed is not None,
+            "compare": view.comparable,
+            "fork": view.revision is not None and view.state.task is not None,
+            "calls": bool(view.state.calls),
+            "health": view.run is not None or self.curves.shows_health,
             "brief": view.state.task is not None,
             "watch": bool(episodes_of(view)),
         }
@@ -145,8 +203,11 @@ class SessionScreen(KeyedScreen):
         at = entries.index(selected) + by if selected else min(by, 0)
         self.select(entries[at % len(entries)].id)
 
-    def action_unpick(self) -> None:
-        self.select(None)
+    def action_back_out(self) -> None:
+        if self.zoomed:
+            self.zoom(None)
+        else:
+            self.select(None)
 
     def select(self, finding: FindingId | None) -> None:
         self._picks[self.view.selected] = finding
@@ -171,8 +232,77 @@ class SessionScreen(KeyedScreen):
 
     def action_move(self, by: int) -> None:
         target = min(max(self.view.selected + by, 0), self.view.slots - 1)
-        self._pinned = None if target == self.view.followed else target
+        self.pinned = None if target == self.view.followed else target
         self.redraw()
+
+    def action_calls(self) -> None:
+        self.app.push_screen(CallsScreen(self.view.state, self.view.call))
+
+    def action_copy(self) -> None:
+        offer_to_copy(self.app, self.copyables())
+
+    def action_health(self) -> None:
+        self.curves.shows_health = not self.curves.shows_health
+        self.zoom(self.zoomed and self.curves)
+
+    def action_zoom(self) -> None:
+        focused = next((pane for pane in self._panes.values() if pane.has_focus), self.code)
+        self.zoom(None if self.zoomed else focused)
+
+    def action_next_pane(self, by: int) -> None:
+        if self.zoomed:
+            panes = list(self._panes.values())
+            self.zoom(panes[(panes.index(self.zoomed) + by) % len(panes)])
+        else:
+            (self.focus_next if by > 0 else self.focus_previous)()
+
+    def zoom(self, pane: Pane[View] | None) -> None:
+        self.zoomed = pane
+        self.update_classes({f"-only-{name}": each is pane for name, each in self._panes.items()})
+        if pane:
+            pane.focus()
+        self.redraw()
+
+    def action_compare(self) -> None:
+        from rewardlab.tui.screens.compare import CompareScreen
+
+        try:
+            first, second = self._sides(self.session.load())
+            self.app.push_screen(CompareScreen(first, second))
+        except (RewardlabError, OSError) as error:
+            self.warn(str(error))
+
+    def action_fork(self) -> None:
+        from rewardlab.tui.screens.live import LiveScreen  # It extends this screen.
+
+        def forked(fork: Session | None) -> None:
+            try:
+                if fork:
+                    self.app.switch_screen(LiveScreen(fork))
+            except (RewardlabError, OSError) as error:
+                self.warn(str(error))
+
+        model = self.view.state.spec.model
+        self.app.push_screen(ForkDialog(self.session, self.view.selected, model), forked)
 
     def action_leave(self) -> None:
         self.dismiss()
+
+    def _sides(self, state: SessionState) -> tuple[Side, Side]:
+        view = self.view
+        return Side(self.session, state, view.selected), Side(self.session, state, view.baseline)
+
+    def _comparison(self) -> Comparison | None:
+        if not (self.view.comparable and self.view.selected in self.view.state.seeds_requested):
+            return None
+        if not self._has_statistics:
+            self._load_statistics()
+            return None
+        return compare(*self._sides(self.view.state))
+
+    @work(exclusive=True, group="statistics")
+    async def _load_statistics(self) -> None:
+        """A verdict needs SciPy, whose import would hold up the keys."""
+        await asyncio.to_thread(importlib.import_module, "scipy.special")
+        self._has_statistics = True
+        self.redraw()
