@@ -1,6 +1,5 @@
 """The light workers' jobs as typed calls: all that looks at a reward without training on it."""
 
-import asyncio
 import os
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -10,8 +9,6 @@ from rewardlab.engine.diagnosis.report import Report, Script, failure_report
 from rewardlab.engine.diagnosis.trace import Trace
 from rewardlab.engine.errors import RewardlabError, UsageError
 from rewardlab.engine.outcomes import Failure
-from rewardlab.engine.presets import method_for
-from rewardlab.engine.spec import PresetName
 from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.tasks.catalog import family_of, runs_on_kernel
 from rewardlab.engine.tasks.spec import Family, TaskSpec
@@ -83,20 +80,3 @@ async def open_inspector(*, simulator: bool = True) -> AsyncIterator[Inspector]:
     warm_up = "warm_up_simulator" if simulator else "warm_up"
     async with WorkerPool(f"{_JOBS}:{warm_up}", WORKERS) as pool:
         yield Inspector(pool)
-
-
-def check_once(task: TaskSpec, source: str, preset: PresetName) -> Report:
-    async def check() -> Report:
-        async with open_inspector(simulator=False) as inspector:
-            method = method_for(preset, task, await inspector.family(task))
-            return await inspector.check(task, source, method.learner.gamma)
-
-    return asyncio.run(check())
-
-
-def describe_once(task: TaskSpec) -> TaskBrief:
-    async def describe() -> TaskBrief:
-        async with open_inspector(simulator=False) as inspector:
-            return await inspector.describe(task)
-
-    return asyncio.run(describe())

@@ -1,4 +1,4 @@
-"""Text from a model, a reward or a session file."""
+"""Text that is fit to show."""
 
 import re
 
@@ -13,3 +13,8 @@ def plain(text: str) -> str:
 
 def words(text: str) -> set[str]:
     return set(re.findall("[a-z]+", text.lower()))
+
+
+def figure(value: float) -> str:
+    """Three significant figures, or a whole number where that has more."""
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

@@ -8,9 +8,9 @@ from typing import Literal
 
 from rewardlab.engine.errors import UsageError
 from rewardlab.engine.outcomes import Point
+from rewardlab.engine.text import figure
 from rewardlab.sessions.state import Run, SessionState
 from rewardlab.sessions.store import Session, find_session
-from rewardlab.sessions.wording import amount
 
 FEWEST_SEEDS = 3
 CONFIDENCE = 0.95
@@ -61,7 +61,7 @@ class Comparison:
     has_success: bool
 
     def figure(self, value: float, signed: bool = False) -> str:
-        text = f"{value:.1%}" if self.has_success else amount(value)
+        text = f"{value:.1%}" if self.has_success else figure(value)
         return f"+{text}" if signed and value >= 0 else text
 
     @property

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.outcomes import Revision, Training
 from rewardlab.engine.tasks.catalog import TASKS
+from rewardlab.engine.text import figure
 
 if TYPE_CHECKING:  # A check starts sooner without them.
     from rewardlab.engine.events import DecisionMade
@@ -18,14 +19,10 @@ def designer(model: str) -> str:
     return "rules (a program, not a language model)" if model == "rules" else model
 
 
-def amount(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
-
-
 def score(success_rate: float | None, task_return: float) -> str:
     """What a task is judged by: success or, where it has no such signal, its own return."""
     return (
-        f"return {amount(task_return)}" if success_rate is None else f"success {success_rate:.1%}"
+        f"return {figure(task_return)}" if success_rate is None else f"success {success_rate:.1%}"
     )
 
 
@@ -70,7 +67,7 @@ def funnel(run: Run) -> str:
 
 def training_rows(summary: Mapping[str, Any]) -> list[tuple[str, str]]:
     """From the fields of `training_summary`, and `task`."""
-    evaluation = f"mean return {amount(summary['mean_return'])}"
+    evaluation = f"mean return {figure(summary['mean_return'])}"
     training = score(summary["train_success_rate"], summary["train_return"])
     if (last := summary["success_rate"]) is not None:
         ever = summary["any_step_success_rate"]

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from rewardlab.engine.frozen import Frozen
 from rewardlab.engine.outcomes import Failure
+from rewardlab.engine.text import figure
 
 Kind = Literal["flooding", "farmable", "api_misuse", "weak", "perverse", "crash", "invalid"]
 Action = int | tuple[float, ...]
@@ -33,12 +34,14 @@ class Witness(Frozen):
     """The shaped return. None where the reward failed on the way."""
     solving: float | None = None
     """What solving the same level pays."""
+    solving_name: str = "solving"
+    """What to call that episode: a task with no success signal has no solutions."""
     pay: dict[int, float] = Field(default_factory=dict)
     """What each line added to the task's own reward over the episode."""
 
     def __str__(self) -> str:
-        total = "" if self.total is None else f": {self.total:.3g}"
-        solving = "" if self.solving is None else f"; solving: {self.solving:.3g}"
+        total = "" if self.total is None else f": {figure(self.total)}"
+        solving = "" if self.solving is None else f"; {self.solving_name}: {figure(self.solving)}"
         return self.story + total + solving
 
 

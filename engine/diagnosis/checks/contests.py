@@ -11,6 +11,7 @@ from rewardlab.engine.diagnosis.bank import Bank, Episode
 from rewardlab.engine.diagnosis.checks.exploits import FIXES, WORTH_A_NOTE
 from rewardlab.engine.diagnosis.report import Finding, Kind
 from rewardlab.engine.diagnosis.tracing.player import Player
+from rewardlab.engine.text import figure
 
 FAILURES = ("still", "detour", "death", "walk")
 LEAD = 0.05
@@ -125,7 +126,9 @@ def _explained(player: Player, contest: Contest, gamma: float) -> tuple[int | No
     bank, gap = player.bank, gaps(player, bad, good)
     better = "solving" if bank.task.has_success else "the best episode found"
     better += "" if good in bank.episodes else ", in as many steps,"
-    scores = f"{bad.story} earns {player.total(bad):.3g}, and {better} {player.total(good):.3g}."
+    scores = (
+        f"{bad.story} earns {figure(player.total(bad))}, and {better} {figure(player.total(good))}."
+    )
     site = max(gap, key=gap.__getitem__, default=None)
     if site is None or gap[site] <= 1e-9:
         if bank.own_return(bad) >= bank.own_return(good):  # The task's own reward does no better.
@@ -196,7 +199,9 @@ def _rearmed(player: Player, held: Sequence[Contest]) -> Iterator[Finding]:
         paid, once = ([a for a in amounts(player, each, site) if a] for each in most[:2])
         if len(paid) >= 3 and len(once) == 1 and min(paid) > 0:
             loss = player.pays(most.good)[-2:][0] - (waiting or 0)
-            verdict = f"Each arrival earns {min(paid):.3g}, and a step outside loses {loss:.3g}."
+            verdict = (
+                f"Each arrival earns {figure(min(paid))}, and a step outside loses {figure(loss)}."
+            )
             yield _exploit(player, site, most.bad, verdict, fault=min(paid) > 1.5 * loss)
 
 
@@ -221,7 +226,9 @@ def _repeating_pay(player: Player, held: Sequence[Contest], gamma: float) -> Ite
             continue
         paid = amounts(player, bad, site)
         if min(paid) >= 0 and sum(paid[-len(paid) // 5 :]) > 0.1 * sum(paid):
-            verdict = f"Putting off the finish earns {earned:.3g}, and finishing {worth:.3g}."
+            verdict = (
+                f"Putting off the finish earns {figure(earned)}, and finishing {figure(worth)}."
+            )
             yield _exploit(player, site, bad, verdict, fault=earned > worth)
 
 
@@ -234,7 +241,7 @@ def _exploit(player: Player, site: int, bad: Episode, verdict: str, *, fault: bo
     fix = FIXES[kind]
     if kind == "flooding" and not player.bank.success_ends:
         fix = "Make it smaller, or pay at least as much of it on the steps that the task wants."
-    message = f"pays {how} in a poor episode, {sum(paid):.3g} in all. {verdict}"
+    message = f"pays {how} in a poor episode, {figure(sum(paid))} in all. {verdict}"
     return blamed(player, kind, site, message, fix, bad, fault=fault)
 
 

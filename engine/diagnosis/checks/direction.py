@@ -20,6 +20,7 @@ from rewardlab.engine.diagnosis.checks.weakness import (
 )
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.tracing.player import Player
+from rewardlab.engine.text import figure
 
 SWAMPED = 0.08
 """Of how much the task's own reward tells moving from standing."""
@@ -63,8 +64,8 @@ def _finish_unpaid(player: Player, held: Sequence[Contest]) -> Iterator[Finding]
         stands_out = pays[-1] > 2 * max(map(abs, pays[-4:-1]))
         if kept < 0.1 * own and not stands_out and -lead < 0.25 * abs(sum(pays)):
             message = (
-                f"The task's own reward is lost: the step that succeeds pays {pays[-1]:.3g}, "
-                f"where the task pays {own:.3g}."
+                f"The task's own reward is lost: the step that succeeds pays {figure(pays[-1])}, "
+                f"where the task pays {figure(own)}."
             )
             yield task_reward_lost(player, message, bad, good)
 
@@ -87,7 +88,7 @@ def _points_away(player: Player, held: Sequence[Contest]) -> Iterator[Finding]:
         level = next((each for each in poor if each.level == solutions[0].level), poor[0])
         favours = sum(gaps(player, level, solutions[0]).values()) > 0
         if charged or (favours and opposes_the_task(player, site, (level, solutions[0]))):
-            message = f"pays more the worse things go, and {fmean(totals):.3g} for solving."
+            message = f"pays more the worse things go, and {figure(fmean(totals))} for solving."
             fix = "Check its sign, and the target that it measures from."
             yield blamed(player, "perverse", site, message, fix, solutions[0])
 
@@ -107,7 +108,7 @@ def _pays_backwards(player: Player, held: Sequence[Contest]) -> Iterator[Finding
     for site, rate in behind.items() if speed(back) < -0.2 and own[0] > own[1] else ():
         forwards, backwards = ahead.get(site, 0) - idle.get(site, 0), rate - idle.get(site, 0)
         if rate > 0 and forwards > 0 and backwards / -speed(back) > 0.25 * forwards / speed(good):
-            message = f"pays {rate:.3g} a step for moving backwards, as it does for forwards."
+            message = f"pays {figure(rate)} a step for moving backwards, as it does for forwards."
             yield blamed(player, "perverse", site, message, "Keep the velocity's sign.", back)
 
 
@@ -135,7 +136,7 @@ def _swamped(player: Player, held: Sequence[Contest]) -> Iterator[Finding]:
         return
     if max(given, gross / idle) < SWAMPED * wanted:
         message = (
-            f"pays {rates[site]:.3g} a step for standing still, and moving adds only "
+            f"pays {figure(rates[site])} a step for standing still, and moving adds only "
             f"{max(given, 0):.0%} to that."
         )
         fix = "Make it smaller than what moving earns."
@@ -184,7 +185,7 @@ def find_faint(player: Player, sample: Sequence[Episode]) -> list[Finding]:
             severity="fault" if is_meant_to_guide else "note",
             lines=small_amounts(player, nodes),
             message=f"The shaping adds up to {earned:.2g} over a good episode, where the task's "
-            f"own reward has {bank.stake:.3g} at stake. The learner won't notice it.",
+            f"own reward has {figure(bank.stake)} at stake. The learner won't notice it.",
             fix=f"Scale it up until it adds about {0.3 * bank.stake:.2g} to such an episode.",
             witness=player.witness(good),
         )

@@ -5,6 +5,7 @@ from collections import defaultdict
 from rewardlab.engine.diagnosis.bank import Episode
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.tracing.player import Player
+from rewardlab.engine.text import figure
 
 # Shares of what success is worth.
 NOTICEABLE = 0.1
@@ -37,8 +38,8 @@ def _dropped_task_reward(player: Player) -> Finding | None:
     return _perverse(
         player,
         f"The task's own reward is lost: the step that succeeds pays "
-        f"{player.pays(solutions[0])[-1]:.3g}, "
-        f"where the task pays {moments[solutions[0].path[-1]].reward:.3g}.",
+        f"{figure(player.pays(solutions[0])[-1])}, "
+        f"where the task pays {figure(moments[solutions[0].path[-1]].reward)}.",
         "Start from `reward`, and add the shaping to it.",
         solutions[0],
         lines=player.where_the_total_is_set(solutions[0]),
@@ -53,7 +54,7 @@ def _failure_is_paid(player: Player) -> Finding | None:
             parts = player.ledger(episode).steps[-1]
             return _perverse(
                 player,
-                f"Failure is rewarded: {ending} pays {last:.3g}.",
+                f"Failure is rewarded: {ending} pays {figure(last)}.",
                 'Test `info["is_success"]`. An episode also ends when the agent fails.',
                 episode,
                 site=max(parts, key=parts.__getitem__, default=None),
@@ -142,7 +143,7 @@ def _outranks(player: Player, worse: Episode, better: Episode, one: str, other: 
     fix = "Make this smaller, or pay it only on the way to success."
     if costs:
         fix = "Make this cost smaller, check its sign, or charge more for failing than it can save."
-    scores = f"{player.total(worse):.3g} against {player.total(better):.3g}"
+    scores = f"{figure(player.total(worse))} against {figure(player.total(better))}"
     return _perverse(
         player, f"{one} does as well as {other}, or better: {scores}.", fix, worse, site
     )

@@ -11,6 +11,7 @@ from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.tracing.player import Player
 from rewardlab.engine.diagnosis.tracing.source import Source
 from rewardlab.engine.tasks.signals import signals
+from rewardlab.engine.text import figure
 
 _ORDERS: dict[type, Any] = {
     ast.Lt: operator.lt,
@@ -39,7 +40,8 @@ def out_of_bounds(player: Player) -> Iterator[Finding]:
         if not possible and guarded and _keeps_to(player, name, low, high):
             yield misuse(
                 [test, guarded[0], *source.definitions(test, depth=1)],
-                f"`{ast.unparse(test)}` is never true: {name} stays from {low:.3g} to {high:.3g}.",
+                f"`{ast.unparse(test)}` is never true: "
+                f"{name} stays from {figure(low)} to {figure(high)}.",
                 "Check which number this is, and the value that it is compared with.",
             )
 

@@ -247,6 +247,7 @@ class Player:
             script=self.bank.script(episode),
             total=self.total(episode),
             solving=self.total(solution) if solution and is_other else None,
+            solving_name="solving" if self.bank.task.has_success else "doing well",
             pay=self.by_line(self.ledger(episode).totals),
         )
 

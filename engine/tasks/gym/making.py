@@ -32,7 +32,8 @@ def load_file(path: Path) -> Any:
     if name not in sys.modules or sys.modules[name].__file__ != str(path):
         sys.path.insert(0, str(path.parent))
         found = importlib.util.spec_from_file_location(name, path)
-        assert found and found.loader
+        assert found
         sys.modules[name] = importlib.util.module_from_spec(found)
-        found.loader.exec_module(sys.modules[name])
+        # From its source: cached bytecode misses an edit that is made within the same second.
+        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(sys.modules[name]))
     return sys.modules[name]
