@@ -7,8 +7,7 @@ from textual.content import Content
 from rewardlab.sessions.comparison import FEWEST_SEEDS, Comparison, Side, _is_whole
 from rewardlab.sessions.state import Run
 from rewardlab.tui.drawing.text import styled
-
-MORE_SEEDS = 4
+from rewardlab.tui.seeds import MORE_SEEDS
 
 
 @dataclass(frozen=True)

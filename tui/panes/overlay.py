@@ -45,6 +45,7 @@ class Overlay(Pane[Matchup]):
         least = min(state.task.reward_scale, 1.0) if state.task else 1.0
         low, high = limits = (0.0, 1.0) if by_success else bounds(series, least)
         down = max(1, height - 2)
+        down -= down > 9 and not down % 2  # An odd height has a middle row to label.
         rows = chart(series, width, down, x_end, limits, as_percent=by_success)
         for turn, (look, mean) in enumerate(zip(LOOKS, means, strict=True)):
             # Staggered, so that both show where one mean lies on the other.
@@ -52,8 +53,11 @@ class Overlay(Pane[Matchup]):
             for column in range(last, 1, -LETTER_SPACING):
                 share = min(max((mean[column * 2][1] - low) / (high - low), 0.0), 1.0)
                 y, x = round((1 - share) * (down * 4 - 1)) // 4, AXIS_WIDTH + column
-                rows[y] = rows[y][:x] + look.badge + (rows[y][x + 1 :] or BLANK)
-        return [*rows, *x_axis(width, x_end, state.spec.method.probe.unit)]
+                rows[y] = rows[y][:x] + look.badge + rows[y][x + 1 :]
+        return [BLANK] * (height - 2 - down) + [
+            *rows,
+            *x_axis(width, x_end, state.spec.method.probe.unit),
+        ]
 
 
 def _curve(run: Run) -> Curve:

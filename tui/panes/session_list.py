@@ -96,10 +96,9 @@ class SessionList(Pane[Listing], can_focus=True):
         view = self.view
         shown = "" if len(view.entries) == view.total else f"{len(view.entries):,} of "
         count = f"{shown}{view.total:,}" if view.total else ""
-        # The footer has no room for these keys.
-        keys = ("p replays · space marks", "mark another, or c compares", "c compares A with B")
-        hint = keys[len(view.marked)] if view.entries else ""
-        return styled("Sessions"), dotted(hint, "reading…" if view.unread else count)
+        hints = ("space marks two to compare", "c compares A with this", "c compares A with B")
+        hint = hints[len(view.marked)] if len(view.entries) > 1 else ""
+        return dotted(styled("Sessions"), "reading…" if view.unread else count), dotted(hint)
 
     def draw(self, width: int, height: int) -> list[Content]:
         entries = self.view.entries
@@ -113,13 +112,14 @@ class SessionList(Pane[Listing], can_focus=True):
             # By half pages: scrolling by lines would resend the whole table for each one.
             self._top = self.cursor - room // 2
         self._top = max(0, min(self._top, len(entries) - room))
-        widths = _widths(width - 4)
-        rows = [_columns({name: styled(name, HEADING) for name in widths}, widths).pad_left(2)]
+        margin = 3 if self.view.marked else 2
+        widths = _widths(width - margin - 1)
+        rows = [_columns({name: styled(name, HEADING) for name in widths}, widths).pad_left(margin)]
         thumb = range(self._top * room // len(entries), room)[: max(1, room**2 // len(entries))]
         for y, entry in enumerate(entries[self._top : self._top + room]):
             here, marked = self._top + y == self.cursor, self.view.marked
-            mark = "AB"[marked.index(entry.session)] if entry.session in marked else " "
-            row = styled(f"{'▌' if here else ' '}{mark}", f"bold {CURRENT}")
+            mark = "AB"[marked.index(entry.session)] if entry.session in marked else ""
+            row = styled(f"{'▌' if here else ' '}{mark}".ljust(margin), f"bold {CURRENT}")
             row = (row + _row(entry, widths)).truncate(width - 1, pad=True)
             bar = styled("▐" if y in thumb and len(entries) > room else "", FAINT)
             rows.append((row.stylize_before("on $primary 16%") if here else row) + bar)
@@ -144,8 +144,8 @@ def _widths(room: int) -> dict[str, int]:
     """Each column that there is room for. Those of words share what the others leave."""
     fixed = {"Status": 13, "Result": 9, "Control": 7} | ({"Started": 12} if room >= 96 else {})
     spare = max(16, room - sum(fixed.values()) - len(fixed) - 3)
-    task = min(26, spare * 9 // 24)
-    designer = min(30, spare * 6 // 24)
+    task = min(26, spare * 3 // 8)
+    designer = min(30, spare * (5 if spare > 50 else 4) // 16)
     return {"Name": spare - task - designer, "Task": task, "Designer": designer} | fixed
 
 

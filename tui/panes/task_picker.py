@@ -59,4 +59,5 @@ class TaskPicker(Pane[list[str]]):
         self._cursor = at
         self.redraw()
         self.reveal(at, at)
-        self.post_message(self.Picked())
+        # A message stops at its sender, which would be the form whose key this is.
+        self.post_message(self.Picked().set_sender(self))

@@ -28,9 +28,11 @@ _VERDICTS = {
 
 class Sides(Pane[Matchup]):
     def draw(self, width: int, height: int) -> list[Content]:
+        sides = self.view.sides
+        margin = max(_label(side).cell_length for side in sides)
         return [
-            spread(look.badge + " " + _about(side), _progress(side, alive), width)
-            for look, side, alive in zip(LOOKS, self.view.sides, self.view.alive, strict=True)
+            spread(look.badge + " " + _about(side, margin), _progress(side, alive), width)
+            for look, side, alive in zip(LOOKS, sides, self.view.alive, strict=True)
         ]
 
 
@@ -96,12 +98,15 @@ class Verdict(Pane[Matchup], can_focus=True):
         ]
 
 
-def _about(side: Side) -> Content:
+def _label(side: Side) -> Content:
+    chosen = side.state.chosen and side.state.chosen.revision == side.revision
+    return styled(side.label, "bold") + styled(" ★" if chosen else "", GOOD)
+
+
+def _about(side: Side, margin: int) -> Content:
     state = side.state
-    chosen = state.chosen and state.chosen.revision == side.revision
-    label = styled(side.label, "bold") + styled(" ★" if chosen else "", GOOD)
     return dotted(
-        label.truncate(max(7, label.cell_length), pad=True),
+        _label(side).truncate(margin, pad=True),
         styled(state.spec.task.name),
         side.session.name or side.session.id,
         state.spec.model,
@@ -115,7 +120,7 @@ def _progress(side: Side, alive: bool) -> Content:
     if done == planned:
         return styled(counted(done, "seed"), MUTED)
     tally = f"{done} of {counted(planned, 'seed')}"
-    if "steps" in side.state.caps_reached:
+    if any(cap.endswith("steps") for cap in side.state.caps_reached):
         return styled(f"■ {tally}: step cap", WARN)
     return styled(f"▶ {tally}", CURRENT) if alive else styled(f"■ {tally}", WARN)
 

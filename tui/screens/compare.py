@@ -8,17 +8,15 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
-from textual.widgets import Footer
 
 from rewardlab.engine.errors import RewardlabError, UsageError
-from rewardlab.engine.text import plain
 from rewardlab.sessions.comparison import Comparison, Side, compare, welch_interval
 from rewardlab.sessions.control import probe_more_seeds
 from rewardlab.tui.feeds import LiveFeed, is_event
 from rewardlab.tui.matchup import Matchup, seeds_planned, stepped
 from rewardlab.tui.panes.diff import Diff
+from rewardlab.tui.panes.keybar import KeyBar
 from rewardlab.tui.panes.overlay import Overlay
-from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.panes.verdict import Sides, Verdict
 from rewardlab.tui.screens.keyed import KeyedScreen
 
@@ -39,24 +37,24 @@ class CompareScreen(KeyedScreen):
         ),
         Binding("s", "swap", "swap", id="compare.swap", tooltip="Swap the sides"),
         Binding(
-            "]",
-            "step(0, 1)",
+            "[",
+            "step(0, -1)",
             "step A",
             key_display="[ ]",
-            id="compare.next_a",
-            tooltip="Step A through its session's revisions and control",
+            id="compare.previous_a",
+            tooltip="Step A back through its session's revisions and control",
         ),
-        Binding("[", "step(0, -1)", show=False, id="compare.previous_a"),
+        Binding("]", "step(0, 1)", show=False, id="compare.next_a", tooltip="Step A on"),
         Binding(
-            "}",
-            "step(1, 1)",
+            "{",
+            "step(1, -1)",
             "step B",
             key_display="{ }",
-            id="compare.next_b",
-            tooltip="Step B through its session's revisions and control",
+            id="compare.previous_b",
+            tooltip="Step B back through its session's revisions and control",
         ),
-        Binding("{", "step(1, -1)", show=False, id="compare.previous_b"),
-        Binding("d", "code", "code", id="compare.code", tooltip="Show only the code, or all again"),
+        Binding("}", "step(1, 1)", show=False, id="compare.next_b", tooltip="Step B on"),
+        Binding("z", "zoom", "zoom", id="compare.zoom", tooltip="Zoom the pane, or show all again"),
         Binding(
             "q,escape",
             "dismiss",
@@ -65,7 +63,7 @@ class CompareScreen(KeyedScreen):
             tooltip="Go back; seeds that are being probed go on",
         ),
         Binding("ctrl+c", "dismiss", show=False),
-        Binding("question_mark,f1", "app.help", "help", id="help", tooltip="Show this help"),
+        Binding("question_mark,f1", "app.help", "help", id="help", tooltip="Show help"),
     ]
     HELP = (
         "A's curves are solid and B's dotted. Letters mark each mean.\n"
@@ -87,18 +85,18 @@ class CompareScreen(KeyedScreen):
         )
         self._sides = (first, second)
         self.view = Matchup(self._sides, self._alive())
+        self._panes = Sides(self.view), Overlay(self.view), Verdict(self.view), Diff(self.view)
         self._has_statistics = self._asking = self._stale = False
         self._awaited: list[tuple[Side, int]] = []
         """The seed counts that were asked for, until the logs show them."""
         self._drawn_at = 0.0
 
     def compose(self) -> ComposeResult:
-        yield Sides(self.view)
-        with Horizontal(id="measured"):
-            yield Overlay(self.view)
-            yield Verdict(self.view)
-        yield Diff(self.view)
-        yield Footer(show_command_palette=False)
+        sides, overlay, verdict, diff = self._panes
+        yield sides
+        yield Horizontal(overlay, verdict, id="measured")
+        yield diff
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._polling = self.set_interval(POLL_SECONDS, self._poll)
@@ -119,9 +117,9 @@ class CompareScreen(KeyedScreen):
         self._sides = (first, stepped(second, by)) if which else (stepped(first, by), second)
         self._redraw()
 
-    def action_code(self) -> None:
-        self.toggle_class("-code")
-        self.query_one(Diff).focus()
+    def action_zoom(self) -> None:
+        self.toggle_class("-zoomed")
+        self.set_class(isinstance(self.focused, Diff), "-on-code")
 
     def action_more_seeds(self) -> None:
         self._asking = True
@@ -135,7 +133,7 @@ class CompareScreen(KeyedScreen):
                     await asyncio.to_thread(probe_more_seeds, side.session, side.revision, count)
                     self._awaited.append((side, target))
         except (RewardlabError, OSError) as error:
-            self.notify(plain(str(error)), severity="error", timeout=10, markup=False)
+            self.notify(str(error), severity="error", timeout=10)
         self._asking = False
         self._redraw()
 
@@ -156,8 +154,8 @@ class CompareScreen(KeyedScreen):
             urgent = any(map(is_event, records)) or self._alive() != self.view.alive
         except (UsageError, LookupError, OSError) as error:
             self._polling.stop()
-            message = plain(f"The log can't be followed any further. {error}")
-            self.notify(message, severity="error", timeout=3600, markup=False)
+            message = f"The log can't be followed any further. {error}"
+            self.notify(message, severity="error", timeout=3600)
             return
         self._stale = self._stale or bool(records)
         if urgent or (self._stale and time.monotonic() - self._drawn_at >= FRAME_SECONDS):
@@ -172,7 +170,7 @@ class CompareScreen(KeyedScreen):
         self.view = Matchup(self._sides, self._alive(), *self._judged())
         self._stale, self._drawn_at = False, time.monotonic()
         self.set_class(bool(self.view.refusal), "-refused")
-        for pane in self.query(Pane):
+        for pane in self._panes:
             pane.show(self.view)
         self.refresh_footer()
 

@@ -10,15 +10,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container, Horizontal
 from textual.events import DescendantFocus
-from textual.widgets import Footer, Input, Label, Static
+from textual.widgets import Input, Label, Static
 
 from rewardlab.engine.errors import RewardlabError
 from rewardlab.engine.spec import SessionSpec
-from rewardlab.engine.text import plain
-from rewardlab.sessions.control import revive, start_runner, stop_runner
+from rewardlab.sessions.control import start_runner, stop_runner
 from rewardlab.sessions.store import Session, create_session
 from rewardlab.tui.drawing.text import dotted, styled
 from rewardlab.tui.line_box import LineBox
+from rewardlab.tui.panes.keybar import KeyBar
 from rewardlab.tui.panes.session_detail import SessionDetail
 from rewardlab.tui.panes.session_list import Listing, SessionList
 from rewardlab.tui.roster import Entry, Roster
@@ -28,21 +28,22 @@ from rewardlab.tui.screens.rename import Rename
 from rewardlab.tui.theme import CURRENT
 
 SWEEP_SECONDS = 1.0
+PAINT_SECONDS = 0.05
+"""For rows to reach the terminal, before reading more of them competes for the interpreter."""
 WIDE = 140
 
 
-def _key(keys: str, action: str, label: str, tooltip: str, *, show: bool = True) -> Binding:
+def _key(keys: str, action: str, label: str, tooltip: str) -> Binding:
     # Acted on at once: keys that a slow link delivers with `/` are text, and not commands.
     typing_follows = action in ("search", "rename", "new")
     return Binding(
-        keys, action, label, show, priority=typing_follows, tooltip=tooltip, id=f"home.{action}"
+        keys, action, label, priority=typing_follows, tooltip=tooltip, id=f"home.{action}"
     )
 
 
 class SearchBox(LineBox):
     BINDINGS: ClassVar = [
         Binding("enter", "submit", "to the list", id="home.end_search"),
-        Binding("escape", "screen.clear", "clear", id="home.cancel_search"),
         Binding("down", "screen.move(1)", show=False),
         Binding("up", "screen.move(-1)", show=False),
     ]
@@ -53,15 +54,15 @@ class HomeScreen(KeyedScreen):
         _key("enter", "open", "open", "Open the session; attach to it if it is unfinished"),
         _key("n", "new", "new", "Start a new session"),
         _key("slash", "search", "search", "Search name, id, task, goal, designer and status"),
-        _key("escape", "clear", "clear", "Clear the search, then the marks", show=False),
-        _key("p", "replay", "replay", "Replay the session", show=False),
-        _key("space", "mark", "mark", "Mark the session as a side to compare", show=False),
+        _key("escape", "clear", "clear", "Clear the search, then the marks"),
+        _key("p", "replay", "replay", "Replay the session"),
+        _key("space", "mark", "mark", "Mark the session as a side to compare"),
         _key("c", "compare", "compare", "Compare the marked sessions, or one with its control"),
         _key("r", "rename", "rename", "Rename the session"),
         _key("s", "stop", "stop", "Stop the session; it can be resumed"),
         _key("d,delete", "delete", "delete", "Delete the session, after a question"),
         Binding("q", "app.quit", "quit", id="home.quit", tooltip="Quit; sessions go on"),
-        Binding("question_mark,f1", "app.help", "help", id="help", tooltip="Show this help"),
+        Binding("question_mark,f1", "app.help", "help", id="help", tooltip="Show help"),
     ]
     HELP = (
         "Result is the chosen reward's success rate in evaluation or,\n"
@@ -86,7 +87,7 @@ class HomeScreen(KeyedScreen):
         yield Static(dotted(name, "a debugger for reinforcement-learning rewards"), id="masthead")
         yield Horizontal(Label("Search"), self._search, id="search")
         yield Container(self._list, self._detail, id="stored")
-        yield Footer(show_command_palette=False)
+        yield KeyBar(spare=["replay", "mark", "rename", "quit"])
 
     def on_mount(self) -> None:
         self._follow_sessions()
@@ -104,6 +105,7 @@ class HomeScreen(KeyedScreen):
                 if stored != self._stored:
                     self._stored = stored
                     self._redraw()
+                    await asyncio.sleep(PAINT_SECONDS)
             with contextlib.suppress(TimeoutError):  # Under another screen, it waits for its turn.
                 await asyncio.wait_for(
                     self._changed.wait(), SWEEP_SECONDS if self.is_current else None
@@ -179,7 +181,6 @@ class HomeScreen(KeyedScreen):
     @on(SessionList.Opened)
     def action_open(self) -> None:
         with self._reporting():
-            revive(self._entry.session, self._entry.session.load(live=False))
             self._watch(self._entry.session)
 
     def action_replay(self) -> None:
@@ -263,7 +264,7 @@ class HomeScreen(KeyedScreen):
         try:
             yield
         except (RewardlabError, OSError) as error:
-            self.notify(plain(str(error)), severity="error", timeout=10, markup=False)
+            self.notify(str(error), severity="error", timeout=10)
 
 
 def _stop_and_delete(session: Session) -> None:

@@ -13,7 +13,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.screen import Screen
-from textual.widgets import Footer
 
 from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.errors import RewardlabError
@@ -23,6 +22,7 @@ from rewardlab.engine.tasks.catalog import TASKS, runs_on_kernel
 from rewardlab.engine.tasks.resolve import resolve_task
 from rewardlab.sessions.settings import load_settings
 from rewardlab.tui.panes.form import Form
+from rewardlab.tui.panes.keybar import KeyBar
 from rewardlab.tui.panes.task_picker import TaskPicker
 from rewardlab.tui.panes.task_preview import Preview, TaskPreview
 from rewardlab.tui.theme import BAD, CURRENT
@@ -54,7 +54,7 @@ class NewSessionScreen(Screen[SessionSpec | None]):
         Binding("pagedown", "page(1)", show=False, id="new.more", tooltip="Scroll the preview"),
         Binding("pageup", "page(-1)", show=False, id="new.less"),
         Binding("escape", "back", "back", id="new.back", tooltip="Cancel the start, or go back"),
-        Binding("f1,question_mark", "app.help", "help", id="help", tooltip="Show this help"),
+        Binding("f1,question_mark", "app.help", "help", id="help", tooltip="Show help"),
     ]
     HELP = "The form starts from your settings, which also give all that\nit doesn't ask for."
     AUTO_FOCUS = "#task"
@@ -71,7 +71,7 @@ class NewSessionScreen(Screen[SessionSpec | None]):
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self._form, self._preview)
-        yield Footer(show_command_palette=False)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._show_task()
