@@ -1,6 +1,7 @@
 """Where data lives, and how a file is written so that a crash can't damage it."""
 
 import os
+import re
 import tempfile
 import tomllib
 from pathlib import Path
@@ -48,10 +49,15 @@ def sync(path: Path) -> None:
 
 
 def read_toml(path: Path, keys: list[str]) -> dict[str, Any]:
+    text = read_text(path, MAX_TOML_CHARS)
     try:
-        written = tomllib.loads(read_text(path, MAX_TOML_CHARS))
+        written = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise UsageError(f"{path} isn't valid TOML: {error}.") from None
+        # Quoting the line shows up a pasted fence, or a space that isn't one.
+        number = re.search(r"at line (\d+)", str(error))
+        line = number and text.split("\n")[int(number[1]) - 1][:80]
+        quoted = f" That line is {line!r}." if line else ""
+        raise UsageError(f"{path} isn't valid TOML: {error}.{quoted}") from None
     if unknown := [key for key in written if key not in keys]:
         raise UsageError(
             f"{path}: there is no setting {unknown[0]!r}. There is: {', '.join(keys)}."

@@ -42,6 +42,7 @@ def test_paths_are_taken_from_the_task_file_and_flags_win(tmp_path, monkeypatch)
     [
         (TASK.encode("cp1252"), "isn't UTF-8"),
         ("env = mountaincar", "isn't valid TOML.*line 1"),
+        (f"```toml\n{TASK}```", "That line is '```toml'"),
         ('goal = "Win."', "env: Field required"),
         ('env = "taxi"\nsucess = "True"', "no setting 'sucess'"),
         ('env = "taxi"\nsuccess = "obs = 1"', "isn't a Python expression"),
