@@ -4,6 +4,7 @@ import contextlib
 import os
 import pty
 import subprocess
+import termios
 import threading
 import time
 
@@ -25,6 +26,8 @@ class Viewer:
 
     def __init__(self, *command):
         self._terminal, theirs = pty.openpty()
+        termios.tcsetwinsize(theirs, (45, 160))
+        self.shown = ""
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
         self.process = subprocess.Popen(command, start_new_session=True, **streams)
         os.close(theirs)
@@ -32,9 +35,12 @@ class Viewer:
 
     def _drain(self):
         with contextlib.suppress(OSError):
-            while os.read(self._terminal, 65536):
-                pass
+            while output := os.read(self._terminal, 65536):
+                self.shown += output.decode(errors="replace")
         os.close(self._terminal)
+
+    def type(self, keys):
+        os.write(self._terminal, keys.encode())
 
     def kill(self):
         self.process.kill()
