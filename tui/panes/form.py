@@ -57,7 +57,12 @@ class Choices:
 
 
 class Field(LineBox):
-    BINDINGS: ClassVar = [Binding("enter", "screen.start", "start", id="new.start_from_field")]
+    BINDINGS: ClassVar = [
+        Binding("enter", "start", "start", id="new.start", tooltip="Start the session")
+    ]
+
+    async def action_start(self) -> None:
+        await self.run_action("screen.start")
 
 
 class Options(Widget, can_focus=True):
@@ -112,7 +117,7 @@ class Form(Vertical):
     @property
     def choices(self) -> Choices:
         typed = {name: box.value.strip() or None for name, box in self._boxes.items()}
-        del typed["task"]
+        self.picker.narrow(typed.pop("task") or "")  # Enter can overtake the news of a change.
         auto = self._auto.value == "on"
         return Choices(task=self.picker.task_name, preset=self._preset.value, auto=auto, **typed)
 

@@ -19,14 +19,16 @@ class TaskPicker(Pane[list[str]]):
 
     def __init__(self) -> None:
         super().__init__(list(TASKS))
-        self._cursor = self.view.index(FIRST_TASK)
+        self._cursor, self._typed = self.view.index(FIRST_TASK), ""
 
     @property
     def task_name(self) -> str:
         return self.view[self._cursor]
 
     def narrow(self, typed: str) -> None:
-        words = typed.casefold().split()
+        if typed == self._typed:
+            return
+        self._typed, words = typed, typed.casefold().split()
         fitting = [
             entry.id
             for entry in TASKS.values()

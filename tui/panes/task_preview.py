@@ -32,7 +32,7 @@ class TaskPreview(Pane[Preview], can_focus=True):
 
     def titles(self) -> tuple[Content, Content]:
         more = len(self.rows) > self.scrollable_content_region.height
-        return styled(self.view.name or "Task"), dotted("pgdn for more" if more else "")
+        return styled(self.view.name or "Task"), dotted("pgup pgdn scroll" if more else "")
 
     def draw(self, width: int, height: int) -> list[Content]:
         view, task = self.view, self.view.brief

@@ -43,7 +43,9 @@ class NewSessionScreen(Screen[SessionSpec | None]):
     BINDINGS: ClassVar = [
         Binding("enter", "start", "start", id="new.start", tooltip="Start the session"),
         Binding("ctrl+j,ctrl+s", "start", show=False, id="new.submit"),
-        Binding("tab", "app.focus_next", "next field", id="new.next"),
+        # Acted on at once, so that text which a slow link delivers with them lands in its field.
+        Binding("tab", "app.focus_next", "next field", priority=True, id="new.next"),
+        Binding("shift+tab", "app.focus_previous", show=False, priority=True, id="new.previous"),
         Binding(
             "ctrl+t",
             "try_out",
@@ -51,8 +53,15 @@ class NewSessionScreen(Screen[SessionSpec | None]):
             id="new.try",
             tooltip="Try the task out and preview it, which runs its code",
         ),
-        Binding("pagedown", "page(1)", show=False, id="new.more", tooltip="Scroll the preview"),
-        Binding("pageup", "page(-1)", show=False, id="new.less"),
+        Binding(
+            "pagedown",
+            "page(1)",
+            show=False,
+            priority=True,
+            id="new.more",
+            tooltip="Scroll the preview",
+        ),
+        Binding("pageup", "page(-1)", show=False, priority=True, id="new.less"),
         Binding("escape", "back", "back", id="new.back", tooltip="Cancel the start, or go back"),
         Binding("f1,question_mark", "app.help", "help", id="help", tooltip="Show help"),
     ]
