@@ -44,7 +44,7 @@ class Side:
         own = state.control if self.revision is None else state.probe_of(self.revision)
         every = [*state.reruns.get(self.revision, []), *([own] if own else [])]
         # A finished run on a seed stands before one that isn't.
-        return list({run.seed: run for run in sorted(every, key=_is_whole)}.values())
+        return list({run.seed: run for run in sorted(every, key=is_whole)}.values())
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Comparison:
     has_success: bool
 
     def figure(self, value: float, signed: bool = False) -> str:
-        text = f"{value:.1%}" if self.has_success else figure(value)
+        text = f"{value:z.1%}" if self.has_success else figure(value)
         return f"+{text}" if signed and value >= 0 else text
 
     @property
@@ -99,7 +99,7 @@ def leading_side(session: Session, state: SessionState) -> Side:
 def compare(first: Side, second: Side) -> Comparison:
     _need_one_task(first.state, second.state)
     has_success = bool(first.state.task and first.state.task.has_success)
-    runs = [[run for run in side.runs if _is_whole(run)] for side in (first, second)]
+    runs = [[run for run in side.runs if is_whole(run)] for side in (first, second)]
     # Over the stretch that every run was given. A solved run is taken to stay solved.
     span = min((_span(run) for side in runs for run in side), default=1)
     ones, others = ([mean_score(run, span) for run in side] for side in runs)
@@ -139,7 +139,7 @@ def _score(point: Point) -> float:
     return point.task_return if point.success_rate is None else point.success_rate
 
 
-def _is_whole(run: Run) -> bool:
+def is_whole(run: Run) -> bool:
     return bool(run.curve and run.result and run.result.ended in ("budget", "solved"))
 
 

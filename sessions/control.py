@@ -71,7 +71,7 @@ def revive(session: Session, state: SessionState) -> bool:
 
 
 def probe_more_seeds(session: Session, revision: int | None, count: int = 4) -> None:
-    """Have them run in the background, also once the session has ended. None is the control."""
+    """Have them run in the background, with no resuming of the session. None is the control."""
     state = session.load(live=False)
     if not state.task or not state.can_rerun(revision):
         raise UsageError("Only the control, or a revision that passed validation, can be probed.")
@@ -79,7 +79,7 @@ def probe_more_seeds(session: Session, revision: int | None, count: int = 4) -> 
     session.send(ProbeSeeds(revision=revision, count=count))
     if not session.runner_alive():
         with contextlib.suppress(SessionBusy):
-            start_runner(session, reruns_only=state.ended is not None)
+            start_runner(session, reruns_only=True)
 
 
 def stop_runner(session: Session) -> None:

@@ -29,6 +29,10 @@ class DamagedSession(UsageError):
         super().__init__(f"{path} is damaged: {str(cause).splitlines()[0]}")
 
 
+class NewerFormat(UsageError):
+    """A later rewardlab wrote the session."""
+
+
 class AtomicStorage(Storage):
     """TinyDB's own JSON storage rewrites in place, and a kill mid-write loses the file."""
 
@@ -130,7 +134,7 @@ class LogReader:
 
     def _parse(self, document: dict[str, Any]) -> Event:
         if document["format"] > FORMAT:
-            raise UsageError(
+            raise NewerFormat(
                 f"Session {self._folder.name} is in format {document['format']}, and this "
                 f"rewardlab reads up to {FORMAT}. Upgrade rewardlab to open it."
             )

@@ -55,10 +55,11 @@ class Unattended(Exception):
 
 
 class Runner:
-    def __init__(self, journal: Journal, workshop: Workshop, group: asyncio.TaskGroup) -> None:
+    def __init__(self, journal: Journal, workshop: Workshop, group: asyncio.TaskGroup, reruns_only: bool) -> None:
         self._journal = journal
         self._workshop = workshop
         self._group = group
+        self._reruns_only = reruns_only
         self._spec = journal.state.spec
         self._inbox = Inbox(journal.session.folder)
         self._validate = partial(workshop.inspector.validate, self._spec.task)
@@ -68,11 +69,11 @@ class Runner:
         self._runs = Runs(journal, workshop, self._checks, self._meter)
         self._reruns = Reruns(journal, self._runs, group)
 
-    async def run(self, reruns_only: bool) -> None:
+    async def run(self) -> None:
         chores = [
             self._group.create_task(chore) for chore in (self._listen(), self._mind_the_door())
         ]
-        if not reruns_only:
+        if not self._reruns_only:
             await self._work()
         self._obey()
         while self._reruns.busy:
@@ -116,7 +117,9 @@ class Runner:
             await asyncio.sleep(INBOX_SECONDS)
 
     def _obey(self) -> None:
-        for command in self._inbox.take():
+        # A decision must wait for a runner that acts on it.
+        wanted = (ProbeSeeds, StopRun, StopSession) if self._reruns_only else (object,)
+        for command in self._inbox.take(wanted):
             match command:
                 case Decide():
                     self.reviews.answer(command.decision)
@@ -153,7 +156,7 @@ def run_session(
     """Take the session from wherever it stands to an end. The caller holds its lock.
 
     The log says how it ended. Only Ctrl-C is also raised, so that it stops the caller too.
-    With `reruns_only`, a session that has ended stays as it ended.
+    With `reruns_only`, only the seeds that were asked for are probed.
     """
     session.sign_as_runner()
     journal = Journal(session, observer)
@@ -196,10 +199,10 @@ async def _run(journal: Journal, auto: bool, reruns_only: bool) -> None:
             with contextlib.suppress(RuntimeError):
                 asyncio.get_running_loop().add_signal_handler(number, this.cancel)
     async with open_workshop() as workshop, asyncio.TaskGroup() as group:
-        runner = Runner(journal, workshop, group)
+        runner = Runner(journal, workshop, group, reruns_only)
         if auto:
             runner.reviews.switch_auto(True)
-        await runner.run(reruns_only)
+        await runner.run()
 
 
 def _ending(error: BaseException) -> SessionEnded | RunnerLeft:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from textual.content import Content
 
-from rewardlab.sessions.comparison import FEWEST_SEEDS, Comparison, Side, _is_whole
+from rewardlab.sessions.comparison import FEWEST_SEEDS, Comparison, Side, is_whole
 from rewardlab.sessions.state import Run
 from rewardlab.tui.drawing.text import styled
 from rewardlab.tui.seeds import MORE_SEEDS
@@ -52,7 +52,7 @@ class Matchup:
 
 def finished_runs(side: Side) -> list[Run]:
     """Those that have a score, in the order of the comparison's scores."""
-    return [run for run in side.runs if _is_whole(run)]
+    return [run for run in side.runs if is_whole(run)]
 
 
 def seeds_planned(side: Side) -> int:
