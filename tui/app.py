@@ -1,5 +1,6 @@
 """The terminal app, and the ways into it."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -21,6 +22,7 @@ from rewardlab.tui.screens.palette import Entry, Palette
 from rewardlab.tui.screens.replay import ReplayScreen
 from rewardlab.tui.theme import DARK, LIGHT
 from rewardlab.tui.theme_choice import remember_theme, terminal_theme, wanted_theme
+from rewardlab.tui.thrift import ThriftyDriver
 
 
 class RewardlabApp(App[None]):
@@ -30,7 +32,7 @@ class RewardlabApp(App[None]):
     CSS_PATH = "app.tcss"
 
     def __init__(self, first_screen: Callable[[], Screen[None]]) -> None:
-        super().__init__()
+        super().__init__(driver_class=ThriftyDriver)
         self.animation_level = "none"  # Each frame of an animation would cross the SSH link.
         self.settings = load_settings()
         self.last_session: Session | None = None
@@ -50,6 +52,7 @@ class RewardlabApp(App[None]):
         if self._wanted_theme not in self.available_themes:
             self.notify(f"No theme {self._wanted_theme!r}. ctrl+p lists them.", severity="warning")
         if not self.is_headless:
+            gc.freeze()  # Or each full collection would walk all the imports, and hold up a key.
             leave_with_the_terminal(self.exit, self._save_typing)
 
     def pop_screen(self) -> AwaitComplete:

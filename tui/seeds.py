@@ -23,12 +23,8 @@ def seeds_in_hand(view: View, revision: int | None) -> int:
     return state.seeds_to_come(revision)
 
 
-def seeds_progress(view: View) -> tuple[int, int] | None:
-    """How many of the seeds have ended, and how many there are, while any is in hand."""
-    if not (left := sum(seeds_in_hand(view, side) for side in view.state.seeds_requested)):
-        return None
-    ended = sum(bool(run.result) for runs in view.state.reruns.values() for run in runs)
-    return ended, ended + left
+def seeds_to_go(view: View) -> int:
+    return sum(seeds_in_hand(view, side) for side in view.state.seeds_requested)
 
 
 def _planned(state: SessionState, revision: int | None) -> int:

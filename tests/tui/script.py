@@ -180,6 +180,6 @@ class Script:
         self.decide(1)
         self.train("probe", 1, 0.96, 1.2)
         evaluation = Evaluation(episodes=200, success_rate=0.98, mean_return=0.91)
-        self.train("full", 1, 1.0, 1.3, evaluation=evaluation)
+        self.train("full", 1, 1.0, 1.3, evaluation=evaluation, policy="policy-full.npz")
         self.log(ev.SessionEnded, status="finished")
         self.lock.close()

@@ -1,9 +1,14 @@
+from itertools import product
+
 import pytest
+from rich.console import Console
+from rich.text import Text
 
 from rewardlab.tui.drawing.chart import AXIS_WIDTH, Series, bounds, chart
 from rewardlab.tui.drawing.reply import explanation
 from rewardlab.tui.drawing.source import listing, numbered
 from rewardlab.tui.drawing.text import short
+from rewardlab.tui.thrift import condensed
 
 
 def test_a_diagonal_runs_from_corner_to_corner():
@@ -53,3 +58,18 @@ def test_a_long_line_is_folded_with_nothing_lost():
 )
 def test_the_explanation_leaves_out_code_and_reasoning(reply):
     assert explanation(reply, "x = 1\n") == "Why.\nSo."
+
+
+def test_condensed_output_looks_the_same():
+    paper = "48;2;1;2;3"
+    styles = [f"38;5;9;{paper}", paper, f"1;38;2;4;5;6;{paper}", f"4;38;5;9;{paper}", "48;5;7", "7"]
+    pairs = [*product(styles, repeat=2)]
+    sent = "".join(f"\x1b[{a}mx\x1b[0m\x1b[{b}my\x1b[0m" for a, b in pairs) + "z"
+
+    def looks(output):
+        text = Text.from_ansi(output)
+        styles = (text.get_style_at_offset(Console(), at) for at in range(len(text)))
+        return [(s.color, s.bgcolor, bool(s.bold), s.underline, s.reverse) for s in styles]
+
+    assert looks(condensed(sent)) == looks(sent)
+    assert len(condensed(sent)) < len(sent)

@@ -8,6 +8,7 @@ from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.outcomes import Failure
 from rewardlab.engine.tasks.minigrid import cells as c
 from rewardlab.sessions.traces import save_traces
+from rewardlab.sessions.trust import forget
 from rewardlab.tui.screens.live import LiveScreen
 from rewardlab.tui.screens.replay import ReplayScreen
 from tests.tui.driving import SMALL, WIDE, driving, watching
@@ -127,10 +128,11 @@ async def test_no_key_is_lost_to_a_slow_worker_or_kept_past_the_end(faulty, insp
 
 
 @pytest.mark.parametrize("screen", [ReplayScreen, LiveScreen])
-async def test_a_past_session_runs_no_code_until_the_user_agrees(faulty, inspector, screen):
+async def test_someone_elses_session_runs_no_code_unasked(faulty, inspector, screen):
     faulty.decide(0)
     faulty.train("probe", 0, 0.07, 9.87, report=trained_report())
     faulty.log(ev.SessionEnded, status="finished")
+    forget(faulty.session.id)
     async with driving(lambda: screen(faulty.session), SMALL) as user:
         await user.press("end", "escape", "w")
         await user.sees("[best]", "by the trained policy", "step  0 of 40")

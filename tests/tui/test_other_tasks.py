@@ -7,7 +7,7 @@ from rewardlab.engine.outcomes import Evaluation
 from rewardlab.engine.tasks.minigrid import cells as c
 from rewardlab.engine.tasks.spec import Grants, TaskSpec
 from rewardlab.sessions.traces import save_traces
-from rewardlab.sessions.trust import what_would_run
+from rewardlab.sessions.trust import forget, what_would_run
 from rewardlab.tui.screens.home import HomeScreen
 from tests.tui import evidence
 from tests.tui.driving import SMALL, WIDE, driving, watching
@@ -19,7 +19,7 @@ def finish(script, control, probe, evaluation):
     script.propose(reward(0.5))
     script.decide(0)
     script.train("probe", 0, probe, probe)
-    script.train("full", 0, probe, probe, evaluation=evaluation)
+    script.train("full", 0, probe, probe, evaluation=evaluation, policy="policy-full.npz")
     script.log(ev.SessionEnded, status="finished")
     script.lock.close()
 
@@ -66,6 +66,7 @@ async def test_consent_says_what_would_run_and_nothing_runs_before_it(inspector)
     script = Script(task=task)
     script.propose(reward(0.5), report=evidence.report())
     script.lock.close()
+    forget(script.session.id)
     async with watching(script.session, SMALL) as user:
         await user.press("e", "i", "escape", "w", "d")
         await user.sees("Run its code?", "y    Run it")

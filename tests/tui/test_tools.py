@@ -37,7 +37,7 @@ async def test_more_seeds_lead_to_a_verdict_and_are_not_the_sessions_own_runs(sc
         for revision in (1, 0):
             script.log(ev.SeedsRequested, revision=revision, seeds=(1, 2, 3))
         keys = [(script.start("rerun", r, seed), r, seed) for r in (1, 0) for seed in (1, 2, 3)]
-        await user.sees("seeds 0/6", "can't tell yet")
+        await user.sees("6 seeds to go", "can't tell yet")
         assert "stop early" not in user.footer
         for key, revision, seed in keys:
             script.climb(key, revision * 0.8 + seed / 50, 1.0, points=2)

@@ -271,10 +271,10 @@ SECTIONS: dict[str, Section] = {
     "Milestones": _milestones,
     "Detours": _detours,
     "Printed": _printed,
-    "PPO health": health,
-    "Caps": spending,
     "Triggers that don't apply": _inapplicable,
     "Coverage": findings.coverage,
+    "PPO health": health,
+    "Caps": spending,
     "History": _history,
     "Origin": _origin,
 }

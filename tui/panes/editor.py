@@ -1,6 +1,7 @@
 """Edits a revision where its code is shown, and has the text checked as it changes."""
 
 import asyncio
+from itertools import takewhile
 from typing import ClassVar
 
 from pygments.token import Token
@@ -113,6 +114,14 @@ class Editor(Vertical):
         row = min(max(line_number, 1), self.area.document.line_count) - 1
         line = self.area.document.get_line(row)
         self.area.move_cursor((row, len(line) - len(line.lstrip())))
+        self.call_after_refresh(self.area.scroll_cursor_visible, center=True)
+
+    def go_to_last_change(self, original: str) -> None:
+        text = self.area.text
+        backwards = zip(reversed(text), reversed(original), strict=False)
+        same_ending = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], backwards))
+        lines = text[: len(text) - same_ending].split("\n")
+        self.area.move_cursor((len(lines) - 1, len(lines[-1])))
         self.call_after_refresh(self.area.scroll_cursor_visible, center=True)
 
     def validating(self) -> None:

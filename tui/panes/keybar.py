@@ -14,7 +14,6 @@ from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.theme import CURRENT
 
 PALETTE = Binding("ctrl+p", "command_palette", "commands")
-ROOMY_WIDTH = 108
 
 
 class KeyBar(Pane[None]):
@@ -30,11 +29,15 @@ class KeyBar(Pane[None]):
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.redraw())
 
     def draw(self, width: int, height: int) -> list[Content]:
-        gap = "  " if width >= ROOMY_WIDTH else " "
         items = {binding.description: (binding, self._item(binding)) for binding in self._shown()}
+
+        def is_crowded() -> bool:
+            return sum(item.cell_length + 2 for _, item in items.values()) - 2 > width
+
         for label in self._spare:
-            if sum(item.cell_length + len(gap) for _, item in items.values()) - len(gap) > width:
+            if is_crowded():
                 items.pop(label, None)
+        gap = " " if is_crowded() else "  "
         self._ends, end = [], 0
         for binding, item in items.values():
             end += item.cell_length + len(gap)

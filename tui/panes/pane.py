@@ -1,11 +1,13 @@
-"""The base of every pane: rows of text, of which only those that changed are repainted."""
+"""The base of every pane: rows of text, of which only what changed is repainted."""
 
+from collections.abc import Hashable
 from itertools import zip_longest
 from typing import ClassVar, Generic, TypeVar
 
 from textual.binding import Binding
+from textual.cache import LRUCache
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
@@ -27,6 +29,8 @@ class Pane(ScrollView, Generic[Shown], can_focus=False):
         self.view = view
         self.rows: list[Content] = []
         self._titles = (BLANK, BLANK)
+        # A new title, focus or scrollbar repaints every row, though few have changed.
+        self._strips: LRUCache[Hashable, Strip] = LRUCache(256)
 
     def draw(self, width: int, height: int) -> list[Content]:
         """Every row, each no wider than `width`. More than `height` of them will scroll."""
@@ -52,9 +56,9 @@ class Pane(ScrollView, Generic[Shown], can_focus=False):
         top = self.scroll_offset.y
         visible = slice(top, top + height)
         pairs = zip_longest(before[visible], self.rows[visible], fillvalue=BLANK)
-        for y, (old, new) in enumerate(pairs, start=top):
-            if not old.is_same(new):
-                self.refresh_line(y)
+        for y, (old, new) in enumerate(pairs):
+            if not old.is_same(new) and (columns := _changed(old, new)):
+                self.refresh(Region(columns.start, y, len(columns), 1))
         if (titles := self.titles()) != self._titles:
             self.border_title, self.border_subtitle = self._titles = titles
 
@@ -70,5 +74,26 @@ class Pane(ScrollView, Generic[Shown], can_focus=False):
         # A pane that was just hidden may be painted once more, with no width.
         if not width or y >= len(self.rows) or not self.rows[y]:
             return Strip.blank(width, style.rich_style)
-        row = self.rows[y].truncate(width)
-        return Visual.to_strips(self, row, width, 1, style, pad=True)[0].simplify()
+        row = self.rows[y]
+        key = (row.plain, tuple(row.spans), width, style, self.app.theme)
+        if (strip := self._strips.get(key)) is None:
+            strips = Visual.to_strips(self, row.truncate(width), width, 1, style, pad=True)
+            strip = self._strips[key] = strips[0].simplify()
+        return strip
+
+
+def _changed(old: Content, new: Content) -> range:
+    """From the first column that differs to the last."""
+    if any(row.cell_length != len(row) for row in (old, new)):
+        return range(max(old.cell_length, new.cell_length))  # Wide or combining characters.
+    pairs = zip_longest(_cells(old), _cells(new))
+    differing = [x for x, (before, after) in enumerate(pairs) if before != after]
+    return range(differing[0], differing[-1] + 1) if differing else range(0)
+
+
+def _cells(row: Content) -> list[tuple[object, ...]]:
+    cells: list[tuple[object, ...]] = [(character,) for character in row.plain]
+    for start, end, style in row.spans:
+        for x in range(start, min(end, len(cells))):
+            cells[x] += (style,)
+    return cells

@@ -17,8 +17,9 @@ def seeds(view: View, width: int, roomy: bool) -> list[Content]:
     if not (comparison := view.comparison) or view.draft:
         return []
     mark, style = _VERDICTS[comparison.verdict]
-    link = "from" if comparison.verdict == "can't tell yet" else "than"
-    verdict = f"{mark} {comparison.verdict} {link} {side_name(view.baseline)}"
+    verdict = f"{mark} {comparison.verdict}"
+    if comparison.verdict != "can't tell yet":
+        verdict += f" than {side_name(view.baseline)}"
     rows = [spread(styled(verdict, f"bold {style}"), styled("c compares", MUTED), width)]
     sides = zip((view.selected, view.baseline), comparison.scores, (CURRENT, MUTED), strict=True)
     for revision, scores, ink in sides:
@@ -27,7 +28,9 @@ def seeds(view: View, width: int, roomy: bool) -> list[Content]:
         rows.append(spread(name + count, styled(_range(comparison, scores), ink), width))
         if roomy and scores:
             rows.append(_dots(comparison, scores, width, ink))
-    return rows + (wrapped(f"Each dot is one seed's {comparison.measure}.", width, MUTED) * roomy)
+    # The header's score is a probe's last, so this one needs its name.
+    note = f"Each dot is one seed's {comparison.measure}." if roomy else f"  {comparison.measure}"
+    return rows + wrapped(note, width, MUTED)
 
 
 def _count(view: View, revision: int | None, finished: int) -> str:

@@ -16,8 +16,8 @@ from rewardlab.tui.drawing.text import (
 from rewardlab.tui.panes.curves import pace
 from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.score import has_success, score_text
-from rewardlab.tui.seeds import seeds_progress
-from rewardlab.tui.theme import MUTED
+from rewardlab.tui.seeds import seeds_to_go
+from rewardlab.tui.theme import CURRENT, MUTED
 from rewardlab.tui.view import View
 
 ROOMY_WIDTH = 108
@@ -41,11 +41,11 @@ class StatusLine(Pane[View]):
 
 
 def _seeds(view: View, width: int) -> Content:
-    if not (progress := seeds_progress(view)):
+    if not (left := seeds_to_go(view)):
         return BLANK
-    ended, asked = progress
-    count = styled(f"seeds {ended}/{asked}", MUTED)
-    return count + " " + bar(ended / asked, 10) if width >= ROOMY_WIDTH else count
+    count = styled(f"{counted(left, 'seed')} to go", CURRENT)
+    going = [run.progress for runs in view.state.reruns.values() for run in runs if not run.result]
+    return count + " " + bar(max(going, default=0), 10) if width >= ROOMY_WIDTH else count
 
 
 def _describe(view: View, width: int) -> tuple[str, Content]:

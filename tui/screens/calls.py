@@ -47,7 +47,7 @@ class PromptText(Pane[Place], can_focus=True):
     def titles(self) -> tuple[Content, Content]:
         prompt, reply = self.view.call.prompt, self.view.call.reply
         tokens = counted(reply.input_tokens, "token") if reply and reply.input_tokens else ""
-        most = prompt and prompt.most_tokens and f"the cap leaves {prompt.most_tokens:,}"
+        most = prompt and prompt.most_tokens and f"reply capped at {prompt.most_tokens:,}"
         return styled("Prompt"), dotted(tokens, most or "")
 
     def draw(self, width: int, height: int) -> list[Content]:
@@ -88,7 +88,7 @@ class CallsScreen(Screen[None]):
 
     def __init__(self, state: SessionState, first: Call | None) -> None:
         super().__init__()
-        self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]
+        self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (190, "-wide")]
         calls = list(state.calls.values())
         index = next((n for n, call in enumerate(calls) if call is first), len(calls) - 1)
         self._place = Place(state, index)

@@ -9,10 +9,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.events import Key
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from rewardlab.tui.drawing.text import BLANK, dotted, styled
+from rewardlab.tui.screens.modal import Modal
 from rewardlab.tui.text_box import TextBox
 from rewardlab.tui.theme import CURRENT, HEADING, MUTED, WARN
 
@@ -28,7 +28,7 @@ RULES_HINT = (
 )
 
 
-class Choice(ModalScreen[str | None]):
+class Choice(Modal[str | None]):
     """Answers with the key that was pressed, or None for Esc."""
 
     BINDINGS: ClassVar = [Binding("escape", "dismiss")]
@@ -58,7 +58,7 @@ class Words(TextBox):
     BINDINGS: ClassVar = [Binding("enter", "submit")]
 
 
-class RePrompt(ModalScreen[tuple[str, bool]]):
+class RePrompt(Modal[tuple[str, bool]]):
     """Answers with the words, and whether to send them. Esc keeps them for next time."""
 
     def __init__(self, revision: int, model: str, words: str, typed: Callable[[str], None]) -> None:
@@ -90,7 +90,7 @@ class RePrompt(ModalScreen[tuple[str, bool]]):
         self.dismiss((self._area.text, False))
 
 
-class Help(ModalScreen[None]):
+class Help(Modal[None]):
     """A screen's keys, from the tooltips of its bindings, and its notes."""
 
     BINDINGS: ClassVar = [

@@ -75,7 +75,7 @@ class EpisodeScreen(KeyedScreen):
         yield self._banner
         yield Container(*self._panes, id="episode")
         yield self._timeline
-        yield KeyBar(("zoom", "charts", "level", "episode"))
+        yield KeyBar()
 
     def on_signals_paged(self) -> None:
         self.refresh_footer()

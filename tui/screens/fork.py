@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Input, Label, Static
 
 from rewardlab.engine.errors import RewardlabError
@@ -16,6 +15,7 @@ from rewardlab.engine.text import plain
 from rewardlab.sessions.forks import fork_session
 from rewardlab.sessions.store import Session
 from rewardlab.tui.drawing.text import dotted, styled
+from rewardlab.tui.screens.modal import Modal
 from rewardlab.tui.theme import BAD, GOOD, MUTED
 
 
@@ -37,7 +37,7 @@ class Toggle(Static, can_focus=True):
         self.action_flip()
 
 
-class ForkDialog(ModalScreen[Session | None]):
+class ForkDialog(Modal[Session | None]):
     """Answers with the new session, which has no runner yet."""
 
     BINDINGS: ClassVar = [

@@ -7,7 +7,6 @@ class KeyedScreen(Screen[None]):
     _keys: tuple[str, ...] = ()
 
     def refresh_footer(self) -> None:
-        # Textual rebuilds and resends the footer on every request, changed or not.
         if (keys := tuple(self.active_bindings)) != self._keys:
             self._keys = keys
             self.refresh_bindings()

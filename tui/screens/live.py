@@ -19,8 +19,6 @@ from rewardlab.tui.screens.reviewing import DECIDING, ReviewingScreen
 from rewardlab.tui.screens.session import LOOKING
 from rewardlab.tui.seeds import more_seeds, seeds_in_hand
 
-WHILE_EDITING = ("resume", "next_pane")
-
 
 class LiveScreen(ReviewingScreen):
     BINDINGS: ClassVar = [
@@ -54,7 +52,7 @@ class LiveScreen(ReviewingScreen):
 
     def on_mount(self) -> None:
         if self._trouble:
-            self.call_after_refresh(self.refuse, "Can't resume it", self._trouble)
+            self.call_after_refresh(self._refuse, "Can't resume it", self._trouble)
 
     async def on_unmount(self) -> None:
         if self._presence:
@@ -90,7 +88,7 @@ class LiveScreen(ReviewingScreen):
         return ["Asking for seeds…"] if self._asked_for_seeds else super().notes()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if self.editor and action not in WHILE_EDITING:
+        if self.editor and action != "resume" and (action != "next_pane" or self.zoomed):
             return False
         view = self.view
         busy_with_seeds = self._asked_for_seeds or bool(seeds_in_hand(view, view.selected))
@@ -152,13 +150,18 @@ class LiveScreen(ReviewingScreen):
         halted = self.feed.status in ("interrupted", "failed")
         return halted and not (self.feed.alive or self._starting or self.damage)
 
+    def _refuse(self, what: str, why: str) -> None:
+        """In a dialog, as the reason may list all that someone else's session would run."""
+        how = [f"rewardlab resume {self.session.id} --trust"] if "--trust" in why else []
+        self.app.push_screen(Choice(what, {}, [why, *how]))
+
     @work
     async def _resume(self) -> None:
         try:
             await asyncio.to_thread(control.start_runner, self.session)
             self._live.expect_runner()
         except (RewardlabError, OSError) as error:
-            self.refuse("Can't resume it", str(error))
+            self._refuse("Can't resume it", str(error))
         self._starting = False
         self.redraw()
 
@@ -169,7 +172,7 @@ class LiveScreen(ReviewingScreen):
                 await asyncio.to_thread(control.probe_more_seeds, self.session, revision, count)
         except (RewardlabError, OSError) as error:
             self._asked_for_seeds = False
-            self.refuse("Can't probe it", str(error))
+            self._refuse("Can't probe it", str(error))
         self.poll()
         self._starting = False
         self.redraw()

@@ -7,11 +7,11 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
-from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList
 from textual.widgets.option_list import Option
 
 from rewardlab.tui.drawing.text import dotted, spread, styled
+from rewardlab.tui.screens.modal import Modal
 from rewardlab.tui.theme import CURRENT, MUTED
 
 WIDTH = 70
@@ -26,7 +26,7 @@ class Entry:
     run: Callable[[], object]
 
 
-class Palette(ModalScreen[None]):
+class Palette(Modal[None]):
     BINDINGS: ClassVar = [
         Binding("escape,ctrl+c", "dismiss", priority=True),
         Binding("up", "list('cursor_up')"),

@@ -216,6 +216,8 @@ class ReviewingScreen(SessionScreen):
             editor.rejected(known[-1])
         elif unchanged and finding and finding.finding.lines:
             editor.go_to(finding.finding.lines[0])
+        elif not unchanged and text == self._edit.text and self.view.revision:
+            editor.go_to_last_change(plain(self.view.revision.revision.source))
         self.redraw()
 
     def _close_editor(self, *, keep: str | None) -> None:

@@ -1,7 +1,6 @@
 """The main screen's panes and the keys that only look. Live view and replay both extend it."""
 
 import asyncio
-import importlib
 import time
 from dataclasses import replace
 
@@ -13,7 +12,7 @@ from textual.screen import Screen
 
 from rewardlab.engine.errors import RewardlabError
 from rewardlab.engine.events import Record
-from rewardlab.sessions.comparison import Comparison, Side, compare
+from rewardlab.sessions.comparison import Comparison, Side, compare, welch_interval
 from rewardlab.sessions.state import SessionState
 from rewardlab.sessions.store import Session
 from rewardlab.tui.copying import Copyable, offer_to_copy, parts_of
@@ -30,9 +29,9 @@ from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.panes.status import StatusLine
 from rewardlab.tui.screens.brief import BriefScreen
 from rewardlab.tui.screens.calls import CallsScreen
-from rewardlab.tui.screens.dialogs import Choice
 from rewardlab.tui.screens.fork import ForkDialog
 from rewardlab.tui.screens.watch import WatchScreen
+from rewardlab.tui.thrift import link_is_clear
 from rewardlab.tui.view import View
 
 MEDIUM_WIDTH = 110
@@ -60,10 +59,7 @@ LOOKING = [
     Binding("ctrl+c", "leave", show=False),
     Binding("question_mark,f1", "app.help", "help", tooltip="Show help"),
 ]
-SPARE_KEYS = (
-    *("copy", "health", "zoom", "prompts"),
-    *("fork", "compare", "more seeds", "speed", "diff", "revision", "watch"),
-)
+SPARE_KEYS = ("copy", "health", "zoom", "prompts", "fork", "compare", "more seeds")
 
 
 class SessionScreen(Screen[None]):
@@ -138,7 +134,8 @@ class SessionScreen(Screen[None]):
             self.hear(event)
         self._stale = self._stale or bool(records)
         turned = (self.feed.status, self.feed.alive) != (self.view.status, self.view.runner_alive)
-        if events or turned or (self._stale and time.monotonic() - self._drawn_at >= FRAME_SECONDS):
+        due = self._stale and time.monotonic() - self._drawn_at >= FRAME_SECONDS
+        if events or turned or (due and link_is_clear(self.app)):
             self.redraw()
 
     def hear(self, record: Record) -> None:
@@ -173,10 +170,6 @@ class SessionScreen(Screen[None]):
 
     def warn(self, message: str) -> None:
         self.notify(message, severity="warning", timeout=8)
-
-    def refuse(self, what: str, why: str) -> None:
-        """In a dialog, as the reason may list all that someone else's session would run."""
-        self.app.push_screen(Choice(what, {}, [why]))
 
     def finding_keys(self) -> list[str]:
         return ["n next" if self.view.finding else "n selects"] if self.view.findings else []
@@ -243,7 +236,9 @@ class SessionScreen(Screen[None]):
 
     def action_health(self) -> None:
         self.curves.shows_health = not self.curves.shows_health
-        self.zoom(self.zoomed and self.curves)
+        if self.zoomed:
+            self.zoom(self.curves)
+        self.curves.redraw()
 
     def action_zoom(self) -> None:
         focused = next((pane for pane in self._panes.values() if pane.has_focus), self.code)
@@ -302,7 +297,7 @@ class SessionScreen(Screen[None]):
 
     @work(exclusive=True, group="statistics")
     async def _load_statistics(self) -> None:
-        """A verdict needs SciPy, whose import would hold up the keys."""
-        await asyncio.to_thread(importlib.import_module, "scipy.special")
+        """The first interval imports SciPy, which would hold up the keys."""
+        await asyncio.to_thread(welch_interval, [0, 1], [0, 1])
         self._has_statistics = True
         self.redraw()

@@ -1,0 +1,241 @@
+"""How quickly the real command answers on a terminal, and how much it sends to it."""
+
+import argparse
+import compileall
+import fcntl
+import os
+import pty
+import re
+import select
+import shutil
+import struct
+import subprocess
+import sys
+import termios
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median, quantiles
+
+import psutil
+from measuring import fresh_home, heading, rewardlab, row
+
+from rewardlab.sessions.control import stop_runner
+from rewardlab.sessions.listing import quick_summary
+from rewardlab.sessions.store import Session, all_sessions, find_session
+
+COMMAND = Path(sys.executable).with_name("rewardlab")
+ROWS, COLUMNS = 45, 160
+PATIENCE = 180
+QUIET_SECONDS = 3
+WINDOW_SECONDS = 3
+"""A rate is that of the busiest stretch of this length."""
+SESSIONS = 1000
+ESCAPE = re.compile(rb"\x1b\[[0-9;?<>$]*[a-zA-Z]")
+FAST_MODEL = """\
+import sys, time
+sys.stdin.read()
+lines = [f"    shaped += 0.0 * {n}  # A long reward, to fill the pane." for n in range(90)]
+reply = "\\n".join([
+    "```python", "def reward_fn(obs, action, reward, terminated, truncated, info, state):",
+    "    shaped = reward", *lines, "    return shaped, state", "```",
+])
+for at in range(0, len(reply), 8):  # 200 tokens a second.
+    print(reply[at : at + 8], end="", flush=True)
+    time.sleep(0.01)
+"""
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    limit: float
+    unit: str
+    cpu: float | None = None
+
+    @property
+    def missed(self) -> bool:
+        return self.value > 0 and self.value >= self.limit
+
+
+class Terminal:
+    """The command on a pty, as sshd would run it."""
+
+    def __init__(self, *arguments: object) -> None:
+        self.end, theirs = pty.openpty()
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", ROWS, COLUMNS, 0, 0))
+        look = {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
+        inherited = {
+            k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "LINES", "COLUMNS")
+        }
+        self.started = time.perf_counter()
+        self.process = psutil.Popen(
+            [COMMAND, *map(str, arguments)],
+            **dict.fromkeys(("stdin", "stdout", "stderr"), theirs),
+            env=inherited | look,
+            start_new_session=True,
+        )
+        os.close(theirs)
+
+    @property
+    def cpu(self) -> float:
+        return sum(self.process.cpu_times()[:2])
+
+    def read(self, seconds: float) -> bytes:
+        ready = select.select([self.end], [], [], max(0, seconds))[0]
+        return os.read(self.end, 1 << 16) if ready else b""
+
+    def until(self, text: str, keys: str = "") -> float:
+        """Seconds from the keys to the text."""
+        shown, started = b"", time.perf_counter()
+        os.write(self.end, keys.encode())
+        while text.encode() not in ESCAPE.sub(b"", shown):
+            if time.perf_counter() - started > PATIENCE:
+                sys.exit(f"{text!r} never came:\n{ESCAPE.sub(b'', shown).decode(errors='replace')}")
+            shown += self.read(1)
+        return time.perf_counter() - started
+
+    def listen(self, seconds: float) -> list[tuple[float, int]]:
+        """When bytes came, and how many."""
+        heard, end = [], time.perf_counter() + seconds
+        while (left := end - time.perf_counter()) > 0:
+            heard.append((time.perf_counter(), len(self.read(left))))
+        return heard
+
+    def first_frame(self, name: str, text: str) -> Figure:
+        self.until(text)
+        return Figure(name, time.perf_counter() - self.started, 1, "s", self.cpu)
+
+    def rate(self, name: str, seconds: float) -> Figure:
+        heard = self.listen(seconds)
+        stretches = (sum(n for t, n in heard if 0 <= t - at < WINDOW_SECONDS) for at, _ in heard)
+        return Figure(name, max(stretches) / WINDOW_SECONDS / 1000, 20, "kB/s")
+
+    def silence(self, name: str) -> Figure:
+        self.listen(QUIET_SECONDS)
+        return Figure(name, sum(size for _, size in self.listen(QUIET_SECONDS)), 0, "bytes")
+
+
+@contextmanager
+def terminal(*arguments: object) -> Iterator[Terminal]:
+    opened = Terminal(*arguments)
+    try:
+        yield opened
+    finally:
+        os.close(opened.end)
+        try:
+            opened.process.wait(10)
+        except psutil.TimeoutExpired:
+            opened.process.kill()
+            sys.exit("The viewer outlived its terminal.")
+
+
+def help_text() -> Iterator[Figure]:
+    seconds, before = [], os.times()
+    for _ in range(5):
+        started = time.perf_counter()
+        subprocess.run([COMMAND, "--help"], capture_output=True, check=True)
+        seconds.append(time.perf_counter() - started)
+    cpu = (sum(os.times()[2:4]) - sum(before[2:4])) / len(seconds)
+    yield Figure("`--help`, median of 5", median(seconds), 0.2, "s", cpu)
+
+
+def training() -> Iterator[Figure]:
+    task = ("blockedunlockpickup", "--model", "rules", "--probe-steps", 50_000_000)
+    with terminal("run", *task) as shown:
+        yield shown.first_frame("First frame: `run`", "leave")
+        shown.until("accept")
+        shown.until("Probing r0", "a")
+        yield shown.rate("Output while training", 8)
+        seconds, before = [], shown.cpu
+        for keys, text in [
+            ("t", "· reply"),
+            ("t", "shows the reply"),
+            ("h", "approx_kl "),
+            ("h", "shaped return"),
+        ] * 10:
+            seconds.append(shown.until(text, keys) * 1000)
+            shown.listen(0.13)
+        cpu = (shown.cpu - before) * 1000 / len(seconds)
+        yield Figure("Key press while training, median of 40", median(seconds), 50, "ms", cpu)
+        yield Figure("The same, 90th percentile", quantiles(seconds, n=10)[-1], 50, "ms")
+        seconds = []
+        for keys, text in [("?", "Switch auto"), ("y", "Go back"), ("\x10", "Switch auto")] * 3:
+            seconds.append(shown.until(text, keys) * 1000)
+            shown.until("leave", "\x1b")
+            shown.listen(0.3)
+        yield Figure("Opening a dialog while training, median of 9", median(seconds), 50, "ms")
+        shown.until("Go back", "y")
+        shown.listen(1)
+        yield shown.rate("Output while training, behind a dialog", 5)
+
+
+def streaming() -> Iterator[Figure]:
+    model = Path(os.environ["REWARDLAB_HOME"]) / "model.py"
+    model.write_text(FAST_MODEL)
+    task = ("lavagap", "--probe-steps", 20_000, "--model", f"command:{sys.executable} {model}")
+    with terminal("run", *task) as shown:
+        shown.until("def reward_fn")
+        yield shown.rate("Output while a reply streams", 7)
+        shown.until("accept")
+        while not (control := find_session("last").load(live=False).control) or not control.result:
+            shown.listen(0.5)
+        yield shown.silence("Idle output: at a review")
+        places = {"editor": "e", "re-prompt dialog": "r", "fork dialog": "F", "palette": "\x10"}
+        for place, key in places.items():
+            shown.until("esc", key)
+            yield shown.silence(f"Idle output: {place}")
+            os.write(shown.end, b"\x1b")
+            shown.listen(1)
+    with terminal("attach", "last") as shown:
+        yield shown.first_frame("First frame: `attach`", "accept")
+
+
+def browsing() -> Iterator[Figure]:
+    result, _ = rewardlab("run", "lavagap", "--headless", "--model", "rules")
+    with terminal("replay", result["session"]) as shown:
+        yield shown.first_frame("First frame: `replay`", "leave")
+    with terminal() as shown:
+        yield shown.first_frame("First frame: home", "LavaGap")
+    original = find_session(result["session"]).folder
+    for number in range(SESSIONS - len(all_sessions())):
+        copy = original.with_name(f"20200101-000000-{number:06x}")
+        shutil.copytree(original, copy, copy_function=os.link)
+        quick_summary(Session(copy))  # As its runner would have done.
+    with terminal() as shown:
+        yield shown.first_frame(f"Home with {SESSIONS:,} sessions", "LavaGap")
+        shown.listen(5)
+        yield shown.silence("Idle output: home")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (help_text, training, streaming, browsing)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    chosen = parser.parse_args().only
+
+    # As an installer does. A checkout may have no bytecode, and compiling would be timed instead.
+    for package in ("cli", "tui", "sessions", "engine", "prompts"):
+        compileall.compile_dir(Path(__file__).parent.parent / package, quiet=2)
+    heading("Measure", "Result", "The viewer's CPU time", "Limit")
+    missed = []
+    with fresh_home():
+        for name in chosen:
+            try:
+                for figure in parts[name]():
+                    cpu = "" if figure.cpu is None else f"{figure.cpu:.3g} {figure.unit}"
+                    result, limit = (f"{n:.3g} {figure.unit}" for n in (figure.value, figure.limit))
+                    row([figure.name, result, cpu, limit])
+                    missed += [figure.name] * figure.missed
+            finally:
+                for session in filter(Session.runner_alive, all_sessions()):
+                    stop_runner(session)
+    if missed:
+        sys.exit(f"Over the limit: {'; '.join(missed)}")
+
+
+if __name__ == "__main__":
+    main()
