@@ -15,6 +15,7 @@ from textual.drivers.linux_driver import LinuxDriver
 BYTES_PER_SECOND = 10_000
 """What a slow link is taken to carry."""
 LONGEST_WAIT = 2.0
+_AROUND_A_FRAME = ("\x1b[?2026h", "\x1b[?2026l")
 _RUN = r"\x1b\[([0-9;]+)m([^\x1b]*)\x1b\[0m"
 _RUNS = re.compile(f"(?:{_RUN}){{2,}}")
 _STYLE = re.compile(r"(1;)?(38;(?:2;\d+;\d+|5);\d+;)?(48;(?:2;\d+;\d+|5);\d+)")
@@ -23,8 +24,14 @@ _STYLE = re.compile(r"(1;)?(38;(?:2;\d+;\d+|5);\d+;)?(48;(?:2;\d+;\d+|5);\d+)")
 class ThriftyDriver(LinuxDriver):
     clear_at = 0.0
     """When a slow link will have caught up. Frames that can wait, wait for that."""
+    _last = ""
 
     def write(self, data: str) -> None:
+        if data not in _AROUND_A_FRAME:
+            # A screen that has just opened is painted up to four times over.
+            if data == self._last and "\x1b[0m" in data:
+                return
+            self._last = data
         data, now = condensed(data), time.monotonic()
         busy_until = max(self.clear_at, now) + len(data.encode()) / BYTES_PER_SECOND
         self.clear_at = min(busy_until, now + LONGEST_WAIT)
