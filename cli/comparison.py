@@ -5,9 +5,10 @@ import json
 import time
 
 from rewardlab.cli.printing import say
+from rewardlab.engine.errors import UsageError
 from rewardlab.sessions.comparison import Side, compare
 from rewardlab.sessions.control import admit
-from rewardlab.sessions.inbox import ProbeSeeds
+from rewardlab.sessions.inbox import Inbox, ProbeSeeds
 from rewardlab.sessions.store import SessionBusy
 
 POLL_SECONDS = 0.2
@@ -17,21 +18,19 @@ def bring_to_seeds(side: Side, seeds: int) -> Side:
     """Probe it until it has that many, here or by way of its session's runner."""
     from rewardlab.sessions.runner import run_headless
 
-    session, state = side.session, side.session.load()
-    begun = {run.seed for run in side.runs} | {*state.seeds_requested.get(side.revision, [])}
-    if len(begun) < seeds:
-        admit(session)
-        session.send(ProbeSeeds(revision=side.revision, count=seeds - len(begun)))
-    while len(begun) < seeds or state.seeds_to_come(side.revision):
+    side = side.reloaded()
+    if not side.state.can_rerun(side.revision):
+        raise UsageError(f"{side.label} failed validation, so it can't be probed.")
+    session, missing = side.session, seeds - side.seeds_planned
+    admit(session)
+    asked = ProbeSeeds(revision=side.revision, count=missing) if missing > 0 else None
+    letter = asked and Inbox(session.folder).put(asked)
+    while (letter and letter.exists()) or session.load(live=False).seeds_to_come(side.revision):
         try:
             run_headless(session, reruns_only=True)
             break
         except SessionBusy:
             time.sleep(POLL_SECONDS)
-            state = session.load(live=False)
-            begun |= {*state.seeds_requested.get(side.revision, [])}
-            if state.caps_reached or not state.can_rerun(side.revision):
-                break
     return side.reloaded()
 
 

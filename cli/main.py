@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that `--help` stays instant."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -196,6 +197,8 @@ def main() -> None:
     from rewardlab.engine.errors import RewardlabError, UsageError
     from rewardlab.engine.text import plain
 
+    # Imports make many objects and no garbage, and looking for some takes a tenth of a start.
+    gc.set_threshold(50_000)
     try:
         app()
     except (RewardlabError, OSError) as error:

@@ -43,7 +43,7 @@ def open_live(session: Session, as_json: bool) -> None:
     _need_terminal(f"For plain text: rewardlab show {session.id}")
     from rewardlab.tui.app import watch
 
-    watch(session)
+    session = watch(session)  # The user may have moved on to a fork.
     if print_outcome(session, as_json) == "failed":
         raise typer.Exit(1)
 

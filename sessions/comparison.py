@@ -44,7 +44,15 @@ class Side:
         own = state.control if self.revision is None else state.probe_of(self.revision)
         every = [*state.reruns.get(self.revision, []), *([own] if own else [])]
         # A finished run on a seed stands before one that isn't.
-        return list({run.seed: run for run in sorted(every, key=is_whole)}.values())
+        return list({run.seed: run for run in sorted(every, key=lambda run: run.is_whole)}.values())
+
+    @property
+    def finished_runs(self) -> list[Run]:
+        return [run for run in self.runs if run.is_whole and run.curve]
+
+    @property
+    def seeds_planned(self) -> int:
+        return self.state.seeds_planned(self.revision)
 
 
 @dataclass(frozen=True)
@@ -99,7 +107,7 @@ def leading_side(session: Session, state: SessionState) -> Side:
 def compare(first: Side, second: Side) -> Comparison:
     _need_one_task(first.state, second.state)
     has_success = bool(first.state.task and first.state.task.has_success)
-    runs = [[run for run in side.runs if is_whole(run)] for side in (first, second)]
+    runs = [side.finished_runs for side in (first, second)]
     # Over the stretch that every run was given. A solved run is taken to stay solved.
     span = min((_span(run) for side in runs for run in side), default=1)
     ones, others = ([mean_score(run, span) for run in side] for side in runs)
@@ -137,10 +145,6 @@ def welch_interval(ones: Sequence[float], others: Sequence[float]) -> tuple[floa
 
 def _score(point: Point) -> float:
     return point.task_return if point.success_rate is None else point.success_rate
-
-
-def is_whole(run: Run) -> bool:
-    return bool(run.curve and run.result and run.result.ended in ("budget", "solved"))
 
 
 def _span(run: Run) -> int:

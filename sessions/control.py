@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 from typing import BinaryIO
 
 from rewardlab.engine.errors import RewardlabError, UsageError
@@ -76,8 +77,17 @@ def probe_more_seeds(session: Session, revision: int | None, count: int = 4) -> 
     if not state.task or not state.can_rerun(revision):
         raise UsageError("Only the control, or a revision that passed validation, can be probed.")
     admit(session)
-    session.send(ProbeSeeds(revision=revision, count=count))
-    if not session.runner_alive():
+    letter = Inbox(session.folder).put(ProbeSeeds(revision=revision, count=count))
+    if session.runner_alive():  # It may be on its way out, and never look.
+        threading.Thread(target=_see_to_it, args=(session, letter), daemon=True).start()
+    else:
+        _see_to_it(session, letter)
+
+
+def _see_to_it(session: Session, letter: Path) -> None:
+    while letter.exists() and session.runner_alive():
+        time.sleep(0.05)
+    if letter.exists():
         with contextlib.suppress(SessionBusy):
             start_runner(session, reruns_only=True)
 

@@ -69,11 +69,13 @@ class Inbox:
     def __init__(self, session_folder: Path) -> None:
         self._folder = session_folder / "inbox"
 
-    def put(self, command: Command) -> None:
+    def put(self, command: Command) -> Path:
+        """Returns its file, which is gone once a runner has taken it."""
         path = self._folder / f"{time.time_ns()}-{os.getpid()}.json"
         write_atomically(
             path, json.dumps(Redactor().hide_in(command.model_dump(mode="json"))).encode()
         )
+        return path
 
     def take(self, only: tuple[type, ...] = (object,)) -> list[Command]:
         commands = []

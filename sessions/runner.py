@@ -55,7 +55,9 @@ class Unattended(Exception):
 
 
 class Runner:
-    def __init__(self, journal: Journal, workshop: Workshop, group: asyncio.TaskGroup, reruns_only: bool) -> None:
+    def __init__(
+        self, journal: Journal, workshop: Workshop, group: asyncio.TaskGroup, reruns_only: bool
+    ) -> None:
         self._journal = journal
         self._workshop = workshop
         self._group = group

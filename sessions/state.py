@@ -71,6 +71,11 @@ class Run:
         return self.curve[-1] if self.curve else None
 
     @property
+    def is_whole(self) -> bool:
+        """It has ended, and neither failed nor was stopped."""
+        return self.result is not None and self.result.ended in ("budget", "solved")
+
+    @property
     def progress(self) -> float:
         """The share of the budget that is spent."""
         return self.budget.share_spent(self.last.steps, self.last.episodes) if self.last else 0.0
@@ -209,9 +214,20 @@ class SessionState:
         return revision is None or (known and not self.revisions[revision].revision.failure)
 
     def seeds_to_come(self, revision: int | None) -> int:
-        """Those that were asked for and haven't ended."""
-        ended = {run.seed for run in self.reruns.get(revision, []) if run.result}
+        """Those that were asked for and will still end. Past the cap on steps, none starts."""
+        reruns = self.reruns.get(revision, [])
+        if any(cap.endswith("steps") for cap in self.caps_reached):
+            return sum(not run.result for run in reruns)
+        ended = {run.seed for run in reruns if run.result}
         return len({*self.seeds_requested.get(revision, [])} - ended)
+
+    def seeds_planned(self, revision: int | None) -> int:
+        """Those that have ended whole, are going, or were asked for."""
+        own = self.control if revision is None else self.probe_of(revision)
+        ended = {run.seed for run in self.reruns.get(revision, []) if run.is_whole}
+        if own and (own.is_whole or not own.result):
+            ended.add(own.seed)
+        return len(ended) + self.seeds_to_come(revision)
 
     @property
     def own_calls(self) -> dict[str, Call]:

@@ -3,6 +3,8 @@
 from textual.events import Key
 from textual.widgets import Input
 
+from rewardlab.tui.text_box import act_at_once
+
 
 class LineBox(Input):
     DEFAULT_CSS = """
@@ -19,8 +21,4 @@ class LineBox(Input):
         self.cursor_blink = False  # An idle screen sends nothing.
 
     async def on_key(self, event: Key) -> None:
-        # As in `TextBox`: keys that a slow link delivers together must act in order.
-        bound = None if event.is_printable else self.screen.active_bindings.get(event.key)
-        if bound and bound.node is self and await self.app.run_action(bound.binding.action, self):
-            event.stop()
-            event.prevent_default()
+        await act_at_once(self, event)

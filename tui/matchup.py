@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from textual.content import Content
 
-from rewardlab.sessions.comparison import FEWEST_SEEDS, Comparison, Side, is_whole
-from rewardlab.sessions.state import Run
+from rewardlab.sessions.comparison import FEWEST_SEEDS, Comparison, Side
 from rewardlab.tui.drawing.text import styled
 from rewardlab.tui.seeds import MORE_SEEDS
 
@@ -46,19 +45,8 @@ class Matchup:
     @property
     def seed_target(self) -> int:
         """How many seeds to bring both sides to. One that is behind catches up first."""
-        fewer, more = sorted(map(seeds_planned, self.sides))
+        fewer, more = sorted(side.seeds_planned for side in self.sides)
         return more if fewer < more >= FEWEST_SEEDS else more + MORE_SEEDS
-
-
-def finished_runs(side: Side) -> list[Run]:
-    """Those that have a score, in the order of the comparison's scores."""
-    return [run for run in side.runs if is_whole(run)]
-
-
-def seeds_planned(side: Side) -> int:
-    """Finished, going or asked for."""
-    own_is_going = any(not run.result and run.purpose != "rerun" for run in side.runs)
-    return len(finished_runs(side)) + own_is_going + side.state.seeds_to_come(side.revision)
 
 
 def stepped(side: Side, by: int) -> Side:

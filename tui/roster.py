@@ -10,6 +10,7 @@ from typing import Any
 from rewardlab.engine.errors import UsageError
 from rewardlab.engine.tasks.catalog import TASKS
 from rewardlab.sessions.listing import summary_or_reason
+from rewardlab.sessions.log import NewerFormat
 from rewardlab.sessions.state import Status
 from rewardlab.sessions.store import Session, all_sessions
 
@@ -24,6 +25,7 @@ class Entry:
     name: str
     summary: dict[str, Any] = field(default_factory=dict)
     problem: str = ""
+    is_newer: bool = False
     """Why it can't be read, in which case there is no summary."""
 
     @property
@@ -80,7 +82,9 @@ class Roster:
             return
         found = summary_or_reason(session)
         if isinstance(found, UsageError):
-            entry = Entry(session, session.name, problem=str(found))
+            entry = Entry(
+                session, session.name, problem=str(found), is_newer=isinstance(found, NewerFormat)
+            )
         else:
             entry = Entry(session, found["name"], found)
         self._known[session.id] = (stamp, entry)

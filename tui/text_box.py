@@ -5,6 +5,7 @@ from typing import ClassVar
 from textual.binding import Binding
 from textual.events import Key
 from textual.message import Message
+from textual.widget import Widget
 from textual.widgets import TextArea
 
 
@@ -21,15 +22,19 @@ class TextBox(TextArea):
         pass
 
     async def on_key(self, event: Key) -> None:
-        # Textual inserts characters at once but runs bindings later. Keys that a slow link
-        # delivers together would then act out of order, and Backspace delete the wrong one.
-        bound = None if event.is_printable else self.screen.active_bindings.get(event.key)
-        if bound and bound.node is self and await self.app.run_action(bound.binding.action, self):
-            event.stop()
-            event.prevent_default()
+        await act_at_once(self, event)
 
     def action_submit(self) -> None:
         self.post_message(self.Submitted())
 
     def action_cancel(self) -> None:
         self.post_message(self.Cancelled())
+
+
+async def act_at_once(box: Widget, event: Key) -> None:
+    # Textual inserts characters at once but runs bindings later. Keys that a slow link
+    # delivers together would then act out of order, and Backspace delete the wrong one.
+    bound = None if event.is_printable else box.screen.active_bindings.get(event.key)
+    if bound and bound.node is box and await box.app.run_action(bound.binding.action, box):
+        event.stop()
+        event.prevent_default()

@@ -11,6 +11,7 @@ from rewardlab.engine.outcomes import Failure
 MAX_SOURCE_CHARS = 100_000
 PARAMETERS = ("obs", "action", "reward", "terminated", "truncated", "info", "state")
 SIGNATURE = f"reward_fn({', '.join(PARAMETERS)})"
+EMPTY_REWARD = f"def {SIGNATURE}:\n    return reward, state\n"
 
 ALLOWED_MODULES = frozenset(
     {

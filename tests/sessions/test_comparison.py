@@ -20,7 +20,7 @@ def run(*successes, ended="budget"):
 
 def side(*runs, task="lavagap"):
     state = SimpleNamespace(spec=make_spec(task), task=SimpleNamespace(has_success=True))
-    return SimpleNamespace(state=state, runs=runs)
+    return SimpleNamespace(state=state, finished_runs=[r for r in runs if r.is_whole])
 
 
 def flat(*levels):

@@ -8,7 +8,7 @@ from textual.content import Content
 from rewardlab.sessions.state import Run
 from rewardlab.tui.drawing.chart import AXIS_WIDTH, Series, bounds, chart, round_up, x_axis
 from rewardlab.tui.drawing.text import BLANK, dotted, styled
-from rewardlab.tui.matchup import LOOKS, Matchup, finished_runs
+from rewardlab.tui.matchup import LOOKS, Matchup
 from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.score import has_success
 from rewardlab.tui.theme import MUTED
@@ -32,7 +32,7 @@ class Overlay(Pane[Matchup]):
         # A run overshoots its budget by a little, which is not worth a longer axis.
         x_end, columns = round_up(reach * 0.98), max(2, width - AXIS_WIDTH)
         xs = [x for at in range(columns * 2) if (x := x_end * at / (columns * 2 - 1)) <= reach]
-        means = [_mean([_curve(run) for run in finished_runs(side)], xs) for side in sides]
+        means = [_mean([_curve(run) for run in side.finished_runs], xs) for side in sides]
         series = [
             Series("", f"{look.style} 45%", curve, look.dashed)
             for look, side in zip(LOOKS[::-1], curves[::-1], strict=True)

@@ -179,7 +179,7 @@ def _row(entry: Entry, widths: dict[str, int]) -> Content:
 
 
 def _brief_problem(entry: Entry) -> str:
-    return "from a newer rewardlab" if "Upgrade rewardlab" in entry.problem else "damaged"
+    return "from a newer rewardlab" if entry.is_newer else "damaged"
 
 
 def _score(summary: dict[str, Any], success: str, task_return: str) -> str:

@@ -14,7 +14,7 @@ from rewardlab.tui.drawing.text import (
     styled,
     wrapped,
 )
-from rewardlab.tui.matchup import LOOKS, Matchup, finished_runs, seeds_planned
+from rewardlab.tui.matchup import LOOKS, Matchup
 from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.theme import BAD, CURRENT, FAINT, GOOD, MUTED, WARN
 
@@ -65,7 +65,7 @@ class Verdict(Pane[Matchup], can_focus=True):
         cells = []
         sides = zip(self.view.sides, self.view.alive, comparison.scores, strict=True)
         for side, alive, scores in sides:
-            figures = zip(finished_runs(side), scores, strict=False)
+            figures = zip(side.finished_runs, scores, strict=False)
             known = {run.seed: _unscored(run, alive) for run in side.runs}
             cells.append(known | {run.seed: styled(comparison.figure(s)) for run, s in figures})
         return cells
@@ -114,7 +114,7 @@ def _about(side: Side, margin: int) -> Content:
 
 
 def _progress(side: Side, alive: bool) -> Content:
-    done, planned = len(finished_runs(side)), seeds_planned(side)
+    done, planned = len(side.finished_runs), side.seeds_planned
     if not side.state.can_rerun(side.revision):
         return styled("✗ failed validation", BAD)
     if done == planned:

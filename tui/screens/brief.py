@@ -9,13 +9,12 @@ from textual.screen import Screen
 
 from rewardlab.engine.spec import SessionSpec
 from rewardlab.engine.tasks.brief import TaskBrief
+from rewardlab.tui.drawing.facts import fact_rows
 from rewardlab.tui.drawing.source import listing, numbered
 from rewardlab.tui.drawing.text import BLANK, dotted, heading, short, styled, wrapped
 from rewardlab.tui.panes.keybar import KeyBar
 from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.theme import CURRENT, MUTED
-
-LABEL_WIDTH = 10
 
 
 class Brief(Pane[TaskBrief], can_focus=True):
@@ -42,11 +41,13 @@ class Brief(Pane[TaskBrief], can_focus=True):
         ranges = {name: f"{short(a)} to {short(b)}" for name, (a, b) in task.ranges.items()}
         context = "Your context" if self._spec.task.context else "The environment's source"
         sections = {
-            "info": _table(task.info, width),
+            "info": fact_rows(task.info, width, CURRENT),
             context: self._context_rows(width),
-            "Ranges under random actions, for the rules designer": _table(ranges, width),
+            "Ranges under random actions, for the rules designer": fact_rows(
+                ranges, width, CURRENT
+            ),
         }
-        rows = _table(facts, width)
+        rows = fact_rows(facts, width, CURRENT)
         for name, body in sections.items():
             rows += [BLANK, heading(name, width), *body] if body else []
         return rows
@@ -73,15 +74,3 @@ class BriefScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield self._brief
         yield KeyBar()
-
-
-def _table(entries: dict[str, str], width: int) -> list[Content]:
-    margin = min(max([LABEL_WIDTH, *map(len, entries)]), width // 3) + 2
-    return [
-        row
-        for name, text in entries.items()
-        if text
-        for row in wrapped(
-            text, width, lead=styled(f"{name} ", CURRENT).truncate(margin, ellipsis=True, pad=True)
-        )
-    ]

@@ -13,7 +13,7 @@ from rewardlab.engine.errors import RewardlabError, UsageError
 from rewardlab.sessions.comparison import Comparison, Side, compare, welch_interval
 from rewardlab.sessions.control import probe_more_seeds
 from rewardlab.tui.feeds import LiveFeed, is_event
-from rewardlab.tui.matchup import Matchup, seeds_planned, stepped
+from rewardlab.tui.matchup import Matchup, stepped
 from rewardlab.tui.panes.diff import Diff
 from rewardlab.tui.panes.keybar import KeyBar
 from rewardlab.tui.panes.overlay import Overlay
@@ -129,7 +129,7 @@ class CompareScreen(KeyedScreen):
     async def _ask_for_seeds(self, sides: tuple[Side, Side], target: int) -> None:
         try:
             for side in sides:
-                if (count := target - seeds_planned(side)) > 0:
+                if (count := target - side.seeds_planned) > 0:
                     await asyncio.to_thread(probe_more_seeds, side.session, side.revision, count)
                     self._awaited.append((side, target))
         except (RewardlabError, OSError) as error:
@@ -165,7 +165,7 @@ class CompareScreen(KeyedScreen):
         self._awaited = [
             (side, target)
             for side, target in self._awaited
-            if seeds_planned(side) < target and side.session.runner_alive()
+            if side.seeds_planned < target and side.session.runner_alive()
         ]
         self.view = Matchup(self._sides, self._alive(), *self._judged())
         self._stale, self._drawn_at = False, time.monotonic()

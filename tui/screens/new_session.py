@@ -17,6 +17,7 @@ from textual.screen import Screen
 from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.errors import RewardlabError
 from rewardlab.engine.inspector import Inspector, open_inspector
+from rewardlab.engine.reward.static import EMPTY_REWARD
 from rewardlab.engine.spec import SessionSpec
 from rewardlab.engine.tasks.catalog import TASKS, runs_on_kernel
 from rewardlab.engine.tasks.resolve import resolve_task
@@ -31,10 +32,6 @@ Outcome = TypeVar("Outcome")
 SETTLE_SECONDS = 0.25
 """A task that the cursor only passes over is not loaded."""
 UNTRIED = "ctrl+t tries it out and shows it here. That runs its code."
-NO_SHAPING = """\
-def reward_fn(obs, action, reward, terminated, truncated, info, state):
-    return reward, state
-"""
 
 
 class NewSessionScreen(Screen[SessionSpec | None]):
@@ -114,7 +111,7 @@ class NewSessionScreen(Screen[SessionSpec | None]):
             inspector = await self._serving()
             preview = replace(preview, brief=await inspector.describe(task))
             if runs_on_kernel(task):
-                levels = await inspector.trace(task, NO_SHAPING, [Script(level=0, actions=())])
+                levels = await inspector.trace(task, EMPTY_REWARD, [Script(level=0, actions=())])
                 preview = replace(preview, level=levels[0])
             if entry and not success:  # The user's own may change before they come back to it.
                 self._previews[name] = preview

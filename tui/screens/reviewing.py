@@ -6,6 +6,7 @@ from textual.timer import Timer
 from rewardlab.engine.designers.redaction import Redactor
 from rewardlab.engine.errors import UsageError
 from rewardlab.engine.events import Decision, DecisionMade
+from rewardlab.engine.reward.static import EMPTY_REWARD
 from rewardlab.engine.text import plain
 from rewardlab.sessions.inbox import Command, Decide
 from rewardlab.sessions.store import Session
@@ -21,10 +22,6 @@ from rewardlab.tui.unsent import Unsent
 from rewardlab.tui.view import View
 
 SAVE_SECONDS = 0.3
-EMPTY_REWARD = """\
-def reward_fn(obs, action, reward, terminated, truncated, info, state):
-    return reward, state
-"""
 
 DECIDING = [
     Binding("a", "accept", "accept", tooltip="Accept the revision and probe it"),
