@@ -25,8 +25,8 @@ class Entry:
     name: str
     summary: dict[str, Any] = field(default_factory=dict)
     problem: str = ""
-    is_newer: bool = False
     """Why it can't be read, in which case there is no summary."""
+    is_newer: bool = False
 
     @property
     def status(self) -> Status | None:

@@ -48,7 +48,7 @@ def test_verdicts():
     good, bad = flat(0.8, 0.85, 0.9), flat(0.1, 0.2, 0.15)
     assert (compare(good, bad).verdict, compare(bad, good).verdict) == ("better", "worse")
     assert compare(good, flat(0.1, 0.9, 0.95)).verdict == "can't tell yet"
-    cut_short = side(*bad.runs[:2], run(0.1, ended="stopped"))
+    cut_short = side(*bad.finished_runs[:2], run(0.1, ended="stopped"))
     assert "have 3 and 2" in compare(good, cut_short).reason
     with pytest.raises(Exception, match="their tasks"):
         compare(good, side(task="fourrooms"))
