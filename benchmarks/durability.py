@@ -97,7 +97,7 @@ def ssh(home: Path) -> None:
         whole = probe()
         assert whole.curve[: len(seen.curve)] == seen.curve and whole.result.last == whole.curve[-1]
         client = remote("attach", session.id)
-        wait_until(lambda: "accept" in client.shown and "1.0M" in client.shown, "the whole curve")
+        wait_until(lambda: "accept" in client.shown and "1M" in client.shown, "the whole curve")
         client.kill()
         steps = f"{seen.curve[-1].steps:,} of {whole.curve[-1].steps:,} steps"
         print(f"The client was killed at {steps}. On attaching, the curve ran to its end.")

@@ -206,7 +206,7 @@ def browsing() -> Iterator[Figure]:
         shutil.copytree(original, copy, copy_function=os.link)
         quick_summary(Session(copy))  # As its runner would have done.
     with terminal() as shown:
-        yield shown.first_frame(f"Home with {SESSIONS:,} sessions", "LavaGap")
+        yield shown.first_frame(f"Home with {SESSIONS:,} sessions", f"{SESSIONS:,}")
         shown.listen(5)
         yield shown.silence("Idle output: home")
 

@@ -14,7 +14,7 @@ from rewardlab.sessions.store import SessionBusy
 POLL_SECONDS = 0.2
 
 
-def bring_to_seeds(side: Side, seeds: int) -> Side:
+def bring_to_seeds(side: Side, seeds: int, trusted: bool) -> Side:
     """Probe it until it has that many, here or by way of its session's runner."""
     from rewardlab.sessions.runner import run_headless
 
@@ -22,7 +22,7 @@ def bring_to_seeds(side: Side, seeds: int) -> Side:
     if not side.state.can_rerun(side.revision):
         raise UsageError(f"{side.label} failed validation, so it can't be probed.")
     session, missing = side.session, seeds - side.seeds_planned
-    admit(session)
+    admit(session, trusted)
     asked = ProbeSeeds(revision=side.revision, count=missing) if missing > 0 else None
     letter = asked and Inbox(session.folder).put(asked)
     while (letter and letter.exists()) or session.load(live=False).seeds_to_come(side.revision):
@@ -48,6 +48,9 @@ def print_comparison(first: Side, second: Side, as_json: bool) -> None:
     for name, scores in zip(names, result.scores, strict=True):
         say(f"{name}  {'  '.join(map(result.figure, scores)) or 'no finished probe'}")
     say(f"\nThe first against the second: {result.verdict}. {result.reason}")
-    if result.verdict == "can't tell yet":
+    capped = [side for side in (first, second) if side.state.is_out_of_steps]
+    if result.verdict == "can't tell yet" and capped:
+        say(f"{capped[0].session.id} is at its cap on steps. Fork it with a higher one for more.")
+    elif result.verdict == "can't tell yet":
         more = max(5, 2 * max(map(len, result.scores)))
         say(f"For more seeds: rewardlab compare {' '.join(names)} --seeds {more}")

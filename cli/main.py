@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that `--help` stays instant."""
 
+import errno
 import gc
 import sys
 from pathlib import Path
@@ -202,5 +203,7 @@ def main() -> None:
     try:
         app()
     except (RewardlabError, OSError) as error:
-        print(f"Error: {plain(str(error))}", file=sys.stderr)
+        full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        hint = " `rewardlab config` names the data folder, which REWARDLAB_HOME moves." * full
+        print(f"Error: {plain(str(error))}{hint and '.' + hint}", file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 1)

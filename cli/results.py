@@ -42,7 +42,9 @@ def print_outcome(session: Session, as_json: bool) -> str:
         say(json.dumps(summary))
         return status
     say(wording.outcome_lines(summary))
-    if status in NEXT_STEP:
+    if status == "failed" and "[allow]" in summary["cause"]:
+        say(f"Then go on with: rewardlab resume {session.id} --grants TASK-FILE")
+    elif status in NEXT_STEP and not (status == "failed" and "caps_reached" in summary):
         say(NEXT_STEP[status].format(session.id))
     return status
 

@@ -59,7 +59,13 @@ def attach(session: o.Id) -> None:
 
 @app.command()
 def resume(
-    session: o.Id, headless: o.Headless = False, trust: o.Trust = False, as_json: o.Json = False
+    session: o.Id,
+    headless: o.Headless = False,
+    grants: Annotated[
+        Path | None, Option(metavar="FILE", help="Take [allow] from this task file from now on.")
+    ] = None,
+    trust: o.Trust = False,
+    as_json: o.Json = False,
 ) -> None:
     """Go on with a session that was interrupted or failed."""
     from rewardlab.cli.screens import check_interface, conduct
@@ -67,6 +73,11 @@ def resume(
 
     found = find_session(session)
     check_interface(headless)
+    if grants:
+        from rewardlab.engine.tasks.resolve import resolve_task
+        from rewardlab.sessions.control import regrant
+
+        regrant(found, resolve_task(str(grants)).allow, trust)
     conduct(found, headless, as_json, trust)
 
 
@@ -113,6 +124,7 @@ def compare(
     seeds: Annotated[
         int | None, Option(min=1, max=100, metavar="N", help="First probe each on this many.")
     ] = None,
+    trust: o.Trust = False,
     as_json: o.Json = False,
 ) -> None:
     """Say whether one revision is better than another, with an interval."""
@@ -123,7 +135,7 @@ def compare(
     one, other = comparison.find_side(first), comparison.find_side(second)
     comparison.compare(one, other)  # Refuses what can't be compared, before any training.
     if seeds:
-        one, other = bring_to_seeds(one, seeds), bring_to_seeds(other, seeds)
+        one, other = bring_to_seeds(one, seeds, trust), bring_to_seeds(other, seeds, trust)
     if has_terminal() and not as_json:
         one, other = open_comparison(one, other)
     print_comparison(one, other, as_json)

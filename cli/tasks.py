@@ -5,6 +5,7 @@ from itertools import groupby
 from textwrap import fill
 
 from rewardlab.cli.printing import say
+from rewardlab.engine.designers.redaction import Redactor
 from rewardlab.engine.spec import PresetName
 from rewardlab.engine.tasks.catalog import TASKS, Entry
 from rewardlab.engine.tasks.spec import TaskSpec
@@ -42,7 +43,7 @@ def print_task(task: TaskSpec, preset: PresetName | None, goal: str | None, as_j
     brief = wait_for(describe_task(task))
     prompt = first_prompt(task, brief, load_settings(preset=preset), goal)
     if as_json:
-        say(json.dumps({**brief.model_dump(mode="json"), "prompt": prompt}))
+        say(json.dumps(Redactor().hide_in(brief.model_dump(mode="json")) | {"prompt": prompt}))
         return
     say(f"{brief.name} runs. A session would open by telling the model this:\n", stderr=True)
     say(prompt.removesuffix("\n"))

@@ -15,6 +15,7 @@ from rewardlab.engine.frozen import Frozen
 from rewardlab.engine.outcomes import Failure, Point, Revision, Training
 from rewardlab.engine.spec import Budget, Seed, SessionSpec
 from rewardlab.engine.tasks.brief import TaskBrief
+from rewardlab.engine.tasks.spec import Grants
 
 Purpose = Literal["control", "probe", "full", "rerun"]
 """A rerun is a probe, or the control, on another seed."""
@@ -46,6 +47,13 @@ class RunnerLeft(Timed):
     """The session waits for a person, with no process. Attaching starts one."""
 
     type: Literal["runner_left"] = "runner_left"
+
+
+class GrantsChanged(Timed):
+    """A person has replaced what the environment may do. Nothing else of a spec can change."""
+
+    type: Literal["grants_changed"] = "grants_changed"
+    allow: Grants
 
 
 class CapReached(Timed):
@@ -184,6 +192,7 @@ Event = Annotated[
     | SessionResumed
     | Forked
     | RunnerLeft
+    | GrantsChanged
     | CapReached
     | SeedsRequested
     | TaskDescribed

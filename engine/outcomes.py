@@ -88,3 +88,5 @@ class Training(Frozen):
     """The saved policy's file name, in the folder of the session or run."""
     failure: Failure | None = None
     printed: str = ""
+    edition: str = ""
+    """A digest of the code of the user's environment, as this run found it."""

@@ -72,4 +72,4 @@ class Meter:
     def _over(self, cap: str) -> OverCap:
         if cap not in self._state.caps_reached:
             self._journal.record(CapReached(cap=cap))
-        return OverCap(f"The cap of {cap} leaves no room to go on.")
+        return OverCap(f"The cap of {cap} leaves no room to go on. Start again with a higher one.")

@@ -108,6 +108,11 @@ def compare(first: Side, second: Side) -> Comparison:
     _need_one_task(first.state, second.state)
     has_success = bool(first.state.task and first.state.task.has_success)
     runs = [side.finished_runs for side in (first, second)]
+    if len({run.result.edition for side in runs for run in side if run.result}) > 1:
+        raise UsageError(
+            "These runs can't be compared: the environment's code changed between them. Start a "
+            "new session from each reward, with --reward."
+        )
     # Over the stretch that every run was given. A solved run is taken to stay solved.
     span = min((_span(run) for side in runs for run in side), default=1)
     ones, others = ([mean_score(run, span) for run in side] for side in runs)

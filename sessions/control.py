@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from rewardlab.engine.errors import RewardlabError, UsageError
-from rewardlab.engine.events import SessionEnded
+from rewardlab.engine.events import GrantsChanged, SessionEnded
+from rewardlab.engine.tasks.spec import Grants
 from rewardlab.sessions.inbox import Inbox, ProbeSeeds, StopRun, StopSession
 from rewardlab.sessions.journal import Journal
 from rewardlab.sessions.state import SessionState
@@ -32,6 +33,14 @@ def admit(session: Session, trusted: bool = False) -> None:
         refuse_unless_harmless(session.id, spec)
     Inbox(session.folder).take()
     trust(session.id, spec)
+
+
+def regrant(session: Session, allow: Grants, trusted: bool = False) -> None:
+    admit(session, trusted)
+    with session.lock():
+        journal = Journal(session)
+        journal.record(GrantsChanged(allow=allow))
+        trust(session.id, journal.state.spec)
 
 
 def claim(session: Session) -> BinaryIO:

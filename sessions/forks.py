@@ -18,7 +18,7 @@ from rewardlab.sessions.trust import is_trusted, refuse_unless_harmless
 # These tell of a runner or of a request to it, not of the search.
 _LEFT_BEHIND = (
     *(ev.SessionStarted, ev.SessionResumed, ev.SessionEnded, ev.RunnerLeft),
-    *(ev.AutoSwitched, ev.CapReached, ev.SeedsRequested),
+    *(ev.AutoSwitched, ev.GrantsChanged, ev.CapReached, ev.SeedsRequested),
 )
 
 

@@ -1,5 +1,6 @@
 """Progress on stderr: a bar for each training run, and a line for each thing that happens."""
 
+import math
 import shlex
 import sys
 from collections.abc import Callable
@@ -52,13 +53,15 @@ class Bars:
     def say(self, text: str) -> None:
         self._progress.console.print(plain(text), soft_wrap=True)
 
-    def add(self, name: str, budget: Budget) -> Callable[[Point], None]:
+    def add(self, name: str, budget: Budget, evaluated: bool = True) -> Callable[[Point], None]:
         """A new bar, and the function that moves it."""
         bar = self._progress.add_task(plain(name), total=1, figures="starting")
 
         def move(point: Point) -> None:
             spent = budget.share_spent(point.steps, point.episodes)
             figures = f"{point.steps:,} steps · {score(point.success_rate, point.task_return)}"
+            solved = (point.success_rate or 0) >= (budget.stop_at_success or math.inf)
+            figures += " · evaluating" * (evaluated and (spent >= 1 or solved))
             self._progress.update(bar, completed=spent, figures=figures)
 
         return move
@@ -96,7 +99,8 @@ class Narrator(Bars):
             case ev.CapReached():
                 self.say(f"The cap of {record.cap} is reached")
             case ev.TrainingStarted():
-                self._moves[record.key] = self.add(run_name(state.runs[record.key]), record.budget)
+                name = run_name(state.runs[record.key])
+                self._moves[record.key] = self.add(name, record.budget, record.purpose == "full")
             case ev.PointReached():
                 self._moves[record.key](record.point)
             case ev.TrainingFinished():

@@ -5,7 +5,13 @@ from functools import partial
 from itertools import count
 
 from rewardlab.engine.designers.interface import Designer, Reply, RewardRequest
-from rewardlab.engine.events import PromptSent, ReplyReceived, RevisionProposed, TextStreamed
+from rewardlab.engine.events import (
+    DecisionMade,
+    PromptSent,
+    ReplyReceived,
+    RevisionProposed,
+    TextStreamed,
+)
 from rewardlab.engine.outcomes import Revision
 from rewardlab.engine.reward.extraction import extract_reward
 from rewardlab.sessions.caps import Meter, OverCap
@@ -52,7 +58,8 @@ class Proposals:
             # An unusable reply mustn't displace the code that it was meant to improve.
             if not (request.draft and revision.failure and revision.failure.kind == "reply"):
                 request = request.model_copy(update={"draft": revision})
-            if revision.failure and revision.author == "designer" and retries_left:
+            retry = bool(revision.failure and revision.author == "designer" and retries_left)
+            if retry and not self._is_reviewed_anyway(step, revision):
                 retries_left -= 1
                 continue
             if not revision.failure:
@@ -70,17 +77,29 @@ class Proposals:
             elif decision.action == "repair":
                 repairs_left -= 1
                 held_back = held_back if revision.failure else revision
-            elif not held_back and self._gets_another_try(step, request, revision):
+            elif retry:
+                retries_left -= 1
+            elif not held_back and self._gets_another_try(key, attempt, request, revision):
                 retries_left = method.retries
             else:
                 break
         # A reward with a fault is better than none.
         return held_back if revision.failure and held_back else revision
 
-    def _gets_another_try(self, key: str, request: RewardRequest, revision: Revision) -> bool:
+    def _is_reviewed_anyway(self, key: str, revision: Revision) -> bool:
+        """A person who forks at a failed revision wants to see it."""
+        origin = self._journal.state.origin
+        decided = self._journal.recall(DecisionMade, key)
+        return bool(decided or (origin and origin.revision == revision.id))
+
+    def _gets_another_try(
+        self, key: str, attempt: int, request: RewardRequest, revision: Revision
+    ) -> bool:
         """A session that failed for want of a first usable reply asks again when it is resumed."""
-        is_first = not request.parent and revision.author == "designer"
-        return bool(revision.failure) and is_first and key in self._journal.fatal_decisions
+        if not revision.failure or request.parent or revision.author != "designer":
+            return False
+        asked_again = self._journal.recall(PromptSent, f"{key}.{attempt + 1}")
+        return bool(asked_again) or f"{key}.{attempt}" in self._journal.fatal_decisions
 
     def _briefed(self, request: RewardRequest) -> RewardRequest:
         subject = request.draft or (request.parent and request.parent.revision)

@@ -33,7 +33,10 @@ class Reruns:
         # The same seeds for every revision, beginning with the session's own if that is unused.
         own = state.control if revision is None else state.probe_of(revision)
         first = state.spec.seed + bool(own)
-        done = state.seeds_requested.get(revision, [])
+        done = {
+            *state.seeds_requested.get(revision, []),
+            *(run.seed for run in state.reruns.get(revision, [])),
+        }
         fresh = [
             seed
             for n in range(len(done) + command.count)

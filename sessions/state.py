@@ -162,6 +162,9 @@ class SessionState:
                 self.runner_left = True
             case ev.Forked():
                 self.origin, self._inherited = record, {*self.calls, *self.runs}
+            case ev.GrantsChanged():
+                task = self.spec.task.model_copy(update={"allow": record.allow})
+                self.spec = self.spec.model_copy(update={"task": task})
             case ev.CapReached():
                 self.caps_reached.append(record.cap)
             case ev.SeedsRequested():
@@ -213,10 +216,14 @@ class SessionState:
         known = revision is not None and 0 <= revision < len(self.revisions)
         return revision is None or (known and not self.revisions[revision].revision.failure)
 
+    @property
+    def is_out_of_steps(self) -> bool:
+        return any(cap.endswith("steps") for cap in self.caps_reached)
+
     def seeds_to_come(self, revision: int | None) -> int:
         """Those that were asked for and will still end. Past the cap on steps, none starts."""
         reruns = self.reruns.get(revision, [])
-        if any(cap.endswith("steps") for cap in self.caps_reached):
+        if self.is_out_of_steps:
             return sum(not run.result for run in reruns)
         ended = {run.seed for run in reruns if run.result}
         return len({*self.seeds_requested.get(revision, [])} - ended)

@@ -87,6 +87,8 @@ class Batch(Protocol):
 class Task(Protocol):
     spec: TaskSpec
     spaces: Spaces
+    edition: str
+    """Changes with the code of a user's environment. Empty for any other."""
     heartbeat: Callable[[], None]
     """A job sets it. A slow task calls it at each step that it takes by itself."""
 

@@ -16,6 +16,8 @@ def try_task(payload: dict[str, Any], worker: Worker) -> dict[str, Any]:
     signal.signal(signal.SIGALRM, _too_slow)
     signal.alarm(LOADING_SECONDS)
     task = GymTask(TaskSpec.model_validate(payload["task"]))
+    if task.spec.folder:
+        task.another_environment()
     signal.alarm(0)
     task.heartbeat = worker.heartbeat
     if task.spaces.grid:

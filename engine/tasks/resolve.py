@@ -52,7 +52,11 @@ def _placed(spec: TaskSpec, folder: Path) -> TaskSpec:
 
     env = find_environment(spec.env, folder)
     allowed = spec.allow.model_dump()
-    allowed |= {kind: tuple(map(place, allowed[kind])) for kind in ("read", "write")}
+    allowed["read"] = tuple(map(place, spec.allow.read))
+    # These needn't exist yet: the worker makes them.
+    allowed["write"] = tuple(
+        str((folder / Path(p).expanduser()).resolve()) for p in spec.allow.write
+    )
     placed = {
         "env": env,
         "folder": str(folder) if ":" in env or spec.arguments else None,

@@ -11,6 +11,8 @@ from rewardlab.engine.tasks.interface import Task
 from rewardlab.engine.training.policy import Policy
 
 EPISODES = 200
+MOST_STEPS = 1_000_000
+"""Very long episodes are fewer, so that judging a policy takes no longer than training it."""
 _reset, _step = runs_environment(Simulator.reset), runs_environment(Simulator.step)
 
 
@@ -22,16 +24,19 @@ class Evaluator:
         self._simulators = [task.simulator() for _ in range(side_by_side)]
         self._has_success = has_success
         first = TRAINING_SEEDS + seed * EPISODES
-        self.seeds = range(first, first + EPISODES)
+        affordable = MOST_STEPS // self._simulators[0].max_steps
+        self.seeds = range(first, first + max(side_by_side, min(EPISODES, affordable)))
 
     def evaluate(self, policy: Policy, heartbeat: Callable[[], None]) -> Evaluation:
-        waiting = list(self.seeds)
-        playing = {each: _reset(each, seed=waiting.pop())[0] for each in self._simulators}
+        waiting, playing = list(self.seeds), {}
+        for each in self._simulators:
+            heartbeat()
+            playing[each], _ = _reset(each, seed=waiting.pop())
         total_reward, at_the_end, at_any_step = 0.0, [], []
         have_succeeded = set()
         while playing:
-            heartbeat()
             for each, action in zip(list(playing), policy.act(list(playing.values())), strict=True):
+                heartbeat()
                 playing[each], call = _step(each, action)
                 total_reward += call.reward
                 if success := bool(call.info.get("is_success")):
@@ -45,8 +50,8 @@ class Evaluator:
                     else:
                         del playing[each]
         return Evaluation(
-            episodes=EPISODES,
+            episodes=len(self.seeds),
             success_rate=fmean(at_the_end) if self._has_success else None,
             any_step_success_rate=fmean(at_any_step) if self._has_success else None,
-            mean_return=total_reward / EPISODES,
+            mean_return=total_reward / len(self.seeds),
         )

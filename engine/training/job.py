@@ -75,6 +75,7 @@ def train(payload: dict[str, Any], worker: Worker) -> dict[str, Any]:
     training = Training(
         ended=ended,
         last=None,
+        edition=task.edition,
         train_success_rate=trainer.last_hundred_success_rate,
         evaluation=evaluator.evaluate(policy, worker.heartbeat) if evaluator else None,
     )

@@ -1,5 +1,6 @@
 """What an environment may do beyond a reward, and how to say so when it oversteps."""
 
+import contextlib
 import json
 import os
 import sys
@@ -51,7 +52,8 @@ class Access:
         else:
             futile = event != "open" and path.exists() == (event == "os.mkdir")
             verb, allowed = "write", futile or is_within(path, self.writable)
-        line = f"{verb} = [{json.dumps(str(path.parent), ensure_ascii=False)}]"
+        folder = path if event == "os.mkdir" else path.parent
+        line = f"{verb} = [{json.dumps(str(folder), ensure_ascii=False)}]"
         return None if allowed else (f"{verb} {path}", line)
 
 
@@ -59,6 +61,9 @@ def access_for(code: list[Path], grants: Grants | None) -> Access:
     """`code` is what a reward may read."""
     if grants is None:
         return Access(code, [], None)
+    for folder in (Path(name) for name in grants.write if not Path(name).exists()):
+        with contextlib.suppress(OSError):  # The environment meets the same error, and is blamed.
+            folder.mkdir(parents=True)
     writable = _existing(*grants.write, tempfile.gettempdir(), os.devnull)
     extras = (*_DEVICES, *_FOR_SOCKETS * grants.sockets, *_FOR_PROGRAMS * grants.subprocesses)
     return Access(code + writable + _existing(*grants.read, *extras), writable, grants)

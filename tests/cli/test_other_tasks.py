@@ -24,7 +24,7 @@ def test_the_return_stands_in_for_success_and_reaching_has_both_rates(capsys):
     assert "success" not in shown
     print_session(arm.session, as_json=False)
     assert "success 90.0% (at any step 90.0%)" in capsys.readouterr().out
-    print_sessions([runner.session, arm.session], as_json=False)
+    print_sessions(as_json=False)
     _, first, second = capsys.readouterr().out.splitlines()
     assert "return 2,500" in first
     assert "success 90.0%" in second

@@ -1,5 +1,7 @@
 """Every kind of space trains, and the saved policy acts on the stock observation."""
 
+import sys
+
 import numpy as np
 import pytest
 import torch
@@ -21,7 +23,10 @@ SETTINGS = 'success = "reward > 0.9"\n[ppo]\nrollout = 16\nepochs = 4\nlearning_
 
 @pytest.fixture(autouse=True)
 def in_own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)  # Loading an environment moves to its folder.
+    # Loading an environment changes these, as it may in a worker.
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", [*sys.argv])
+    monkeypatch.setattr("sys.path", [*sys.path])
 
 
 def trained(task, steps, source=None, preset="fast"):

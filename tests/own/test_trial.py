@@ -59,6 +59,7 @@ async def test_what_cannot_run_is_named_with_its_remedy(describe):
         ({"step": "obs = obs * np.nan"}, "observation holds NaN"),
         ({"step": "obs = np.zeros(3)"}, "doesn't fit its observation_space"),
         ({"step": "while self.t == 3: pass"}, "The environment was still running"),
+        ({"settings": "max_steps = 99"}, "ends its episodes by itself after 10"),
         ({"reset": "import absent_package"}, "absent_package.*Install"),
         ({"settings": "success = \"info['won']\""}, "success expression raised KeyError: 'won'"),
     ]
@@ -115,3 +116,31 @@ async def test_a_reward_gets_none_of_the_grants(pool, tmp_path):
     failure, _ = await Inspector(pool).validate(resolve_task(str(file)), source)
     assert (failure.kind, failure.line) == ("denied", 2)
     assert not (tmp_path / "env/out").exists()
+
+
+async def test_the_limit_and_success_are_not_guessed_from_accidents(describe):
+    brief = await describe(
+        step="info = {'step_count': -1, 'lock': threading.Lock()}  # TODO: is_success",
+        truncated="np.random.rand() < 0.1",
+    )
+    assert (brief.max_steps, brief.has_success) == (1000, False)
+    assert "from -1 to -1" in brief.info["own_step_count"]
+    assert "uncopyable lock" in brief.info["lock"]
+    assert (await describe(step="if self.t > 99: info = dict(is_success=True)")).has_success
+
+
+async def test_packages_and_entry_points_load_and_a_shared_environment_is_refused(
+    pool, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    write_environment(tmp_path / "yard", step="info = {'is_success': True} if self.t > 99 else {}")
+    (tmp_path / "yard/__init__.py").touch()
+    (tmp_path / "yard/easy.py").write_text(
+        "import argparse\nfrom .own import Own\nargparse.ArgumentParser().parse_args()\n"
+        "class Easy(Own): pass\nONE = Easy()\ndef same(): return ONE\n"
+    )
+    for name in ("yard/easy.py:Easy", "yard.easy:Easy"):
+        brief = await Inspector(pool).describe(resolve_task(name))
+        assert brief.has_success and "class Own" in brief.context
+    with pytest.raises(UsageError, match="the same environment each time"):
+        await Inspector(pool).describe(resolve_task("yard/easy.py:same"))

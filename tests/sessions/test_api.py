@@ -64,7 +64,7 @@ def counting():
         (partial(check, partial(locking), "lavagap"), "is a partial"),
         (partial(check, "missing.py", "lavagap"), "Can't read missing.py"),
         (partial(check, UNSHAPED, gymnasium.Env()), "file.py:factory"),
-        (partial(check, UNSHAPED, "lavagap", preset="slow"), "fast, paper"),
+        (partial(check, UNSHAPED, "lavagap", preset="slow"), "'fast' or 'paper'"),
         (partial(train, None, "lavagap", steps=0), "steps: .* greater than 0"),
         (partial(train, None, "lavagap", seed=-1), "seed"),
     ],

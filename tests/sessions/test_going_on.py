@@ -16,7 +16,9 @@ from rewardlab.sessions.launch import make_spec
 from rewardlab.sessions.log import LogWriter
 from rewardlab.sessions.runner import run_headless
 from rewardlab.sessions.store import create_session
+from tests.cli.command import rewardlab
 from tests.model_server import Answer, ModelServer, Status
+from tests.own.writing import write_environment
 from tests.rewards import UNSHAPED, fenced, reward
 from tests.sessions.killing import wait_until
 from tests.sessions.test_supervised import until
@@ -80,6 +82,7 @@ def test_it_resumes_after_unusable_replies_an_outage_and_a_full_disk(monkeypatch
         with (session.folder / "live.jsonl").open("ab") as live:
             live.write(b'\0\0\0\n{"after": 3, "rec')
         assert headless(session).status() == "finished"
+        assert headless(fork_session(session, 4, rounds=0)).status() == "finished"
     assert len(server.requests) == 6
 
 
@@ -127,3 +130,22 @@ def test_a_cap_on_tokens_limits_the_reply_and_then_the_calls():
     assert server.requests[0].body["max_completion_tokens"] < 4000
     assert 2000 < state.metered_tokens <= 4000
     assert "cap of 4,000 tokens" in state.ended.cause
+
+
+def test_a_denial_is_lifted_on_resume_and_runs_on_edited_code_are_not_compared(tmp_path):
+    step = "if self.seed > 999: open('../log', 'w').close()"
+    parts = {"step": step, "reset": "self.seed = seed"}
+    file = write_environment(tmp_path / "env", **parts)
+    spec = make_spec(str(file), rounds=0, checker="off", **BRIEF | {"max_training_steps": 99_999})
+    spec = spec.model_copy(
+        update={"method": spec.method.model_copy(update={"full": spec.method.probe})}
+    )
+    session = create_session(spec)
+    grant = headless(session).ended.cause.splitlines()[-1]
+    write_environment(tmp_path / "env", **parts, settings=f"[allow]\n{grant}")
+    rewardlab("resume", session.id, "--headless", "--grants", file)
+    assert "can't tell yet" in rewardlab("compare", "last:r0", "last:control").stdout
+
+    write_environment(tmp_path / "env", "reward = 1.0")
+    done = rewardlab("compare", "last:r0", "last:control", "--seeds", 2, status=2)
+    assert "code changed between them" in done.stderr

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rewardlab.engine.tasks.fields.simulator import Simulator
+from rewardlab.engine.tasks.fields.simulator import Simulator, snapshot
 from rewardlab.engine.tasks.minigrid.cells import (
     ARRIVED,
     BOX,
@@ -90,9 +90,10 @@ class GridSimulator(Simulator):
     ) -> tuple[Any, dict[str, Any]]:
         core = self._core
         x, y, direction = map(int, (*core.agent_pos, core.agent_dir))
-        carried, solved = packed(core.carrying, 0), terminated and reward > 0
+        carried = packed(core.carrying, 0)
+        solved = bool(info.get("is_success", terminated and reward > 0))
         fields = grid_info(
             x, y, direction, carried, self._steps, self.max_steps, self.event, solved
         )
         # Signed, so that subtracting two observations doesn't wrap.
-        return observation["image"].astype(np.int32), info | fields
+        return observation["image"].astype(np.int32), snapshot(info) | fields

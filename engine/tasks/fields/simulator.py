@@ -67,7 +67,11 @@ class Simulator:
         self, observation: Any, action: Any, reward: float, terminated: bool, info: dict[str, Any]
     ) -> tuple[Any, dict[str, Any]]:
         """`obs` and `info`, as the reward gets them."""
-        return snapshot(observation), snapshot(info)
+        own = snapshot(info)
+        for name in ("step_count", "max_steps"):  # Ours are about to take these names.
+            if name in own:
+                own[f"own_{name}"] = own[name]
+        return snapshot(observation), own
 
 
 def as_number(value: Any) -> float:
@@ -85,4 +89,7 @@ def snapshot(value: Any) -> Any:
         return {key: snapshot(item) for key, item in value.items()}
     if type(value) in (tuple, list):
         return type(value)(map(snapshot, value))
-    return copy.deepcopy(value)
+    try:
+        return copy.deepcopy(value)
+    except (TypeError, ValueError, copy.Error):  # A handle to a simulator, say.
+        return f"<an uncopyable {type(value).__name__}>"

@@ -1,6 +1,6 @@
 """Gymnasium environments that step one after another, in this process."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,10 @@ TRAINING_SEEDS = 1_000_000
 
 
 class GymBatch:
-    def __init__(self, simulators: list[Simulator], spaces: Spaces, seed: int) -> None:
+    def __init__(
+        self, simulators: list[Simulator], spaces: Spaces, seed: int, heartbeat: Callable[[], None]
+    ) -> None:
+        self._heartbeat = heartbeat
         self._simulators = simulators
         self._spaces = spaces
         self._random = np.random.default_rng(seed)
@@ -26,14 +29,18 @@ class GymBatch:
     @runs_environment
     def reset(self, indices: NDArray[np.intp]) -> Array:
         seeds = self._random.integers(TRAINING_SEEDS, size=len(indices)).tolist()
-        pairs = zip(indices.tolist(), seeds, strict=True)
-        started = [self._simulators[index].reset(seed=seed)[0] for index, seed in pairs]
+        started = []
+        for index, seed in zip(indices.tolist(), seeds, strict=True):
+            self._heartbeat()
+            started.append(self._simulators[index].reset(seed=seed)[0])
         return features_of(self._spaces, started)
 
     @runs_environment
     def step(self, actions: Array) -> Step:
-        pairs = zip(self._simulators, self._spaces.actions.decode(actions), strict=True)
-        stepped = [simulator.step(action) for simulator, action in pairs]
+        stepped, decoded = [], self._spaces.actions.decode(actions)
+        for simulator, action in zip(self._simulators, decoded, strict=True):
+            self._heartbeat()
+            stepped.append(simulator.step(action))
         observations, self._calls = zip(*stepped, strict=True)
         _, _, rewards, terminated, truncated, infos = zip(*self._calls, strict=True)
         return Step(

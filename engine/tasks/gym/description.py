@@ -1,9 +1,6 @@
 """Describes an environment from its spaces, its source and what random episodes showed."""
 
-import contextlib
-import inspect
 import reprlib
-import tokenize
 from collections import defaultdict
 from statistics import fmean
 from typing import Any
@@ -14,6 +11,7 @@ from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.tasks.catalog import TASKS
 from rewardlab.engine.tasks.fields.simulator import Call
 from rewardlab.engine.tasks.gym.layout import expression_for
+from rewardlab.engine.tasks.gym.source import may_report_success
 from rewardlab.engine.tasks.signals import signals
 from rewardlab.engine.tasks.spaces import Spaces
 from rewardlab.engine.tasks.spec import MAX_CONTEXT_CHARS, TaskSpec
@@ -49,9 +47,12 @@ def gym_brief(
     info = known | {
         name: text for name, text in seen_fields(spec, calls).items() if name not in known
     }
+    for name in clocks(max_steps):
+        if f"own_{name}" in info:
+            info[f"own_{name}"] += f" The environment's source calls it `{name}`."
     if spec.success:
         info["is_success"] = f"bool: `{spec.success}`. It counts at an episode's last step."
-    if "is_success" not in info and "is_success" in source and not entry:
+    if "is_success" not in info and not entry and may_report_success(env):
         info["is_success"] = "in the environment's source, but no random step had it."
     returns = [sum(call.reward for call in episode) for episode in episodes]
     rewards = [call.reward for call in calls]
@@ -147,18 +148,6 @@ def _ranges(calls: list[Call]) -> dict[str, tuple[float, float]]:
     return {
         name: (min(each), max(each)) for name, each in values.items() if len(each) == len(sample)
     }
-
-
-def source_of(spec: TaskSpec, env: Any) -> str:
-    """The factory's file, and the environment's class where that is elsewhere."""
-    pieces, kind = [], type(env.unwrapped)
-    with contextlib.suppress(OSError, TypeError):  # A compiled class has no source.
-        if spec.factory:
-            with tokenize.open(spec.factory[0]) as file:
-                pieces.append(file.read())
-        if not spec.factory or inspect.getsourcefile(kind) != str(spec.factory[0]):
-            pieces.append(inspect.getsource(kind))
-    return "\n\n".join(pieces)
 
 
 def _capped(source: str) -> str:

@@ -1,6 +1,6 @@
 """What a MiniGrid task keeps of its family when it has rules that the kernel doesn't know."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,8 +24,10 @@ SAMPLED_LEVELS = 64
 
 
 class GridBatch(GymBatch):
-    def __init__(self, simulators: list[Simulator], spaces: Spaces, seed: int) -> None:
-        super().__init__(simulators, spaces, seed)
+    def __init__(
+        self, simulators: list[Simulator], spaces: Spaces, seed: int, heartbeat: Callable[[], None]
+    ) -> None:
+        super().__init__(simulators, spaces, seed, heartbeat)
         self._sightings: list[list[Sighting]] = [[] for _ in simulators]
 
     def reset(self, indices: NDArray[np.intp]) -> Array:

@@ -17,8 +17,7 @@ def load_environment(spec: TaskSpec) -> Any:
     os.environ.update(spec.variables)
     if spec.folder:
         os.chdir(spec.folder)
-        if not spec.factory and spec.folder not in sys.path:  # `module:Id` may be found there.
-            sys.path.append(spec.folder)
+        sys.argv[:] = [spec.env]  # A file may parse its arguments as it is imported.
     if spec.factory:
         _find_factory(spec)
     env = make_environment(spec.env, spec.arguments, spec.max_steps)

@@ -1,5 +1,6 @@
 """Plays an environment at random, to learn what its spaces don't tell."""
 
+import random as python_random
 from collections.abc import Callable
 from typing import Any
 
@@ -23,6 +24,7 @@ def random_episodes(
     simulator: Simulator, spaces: Spaces, heartbeat: Callable[[], None]
 ) -> list[list[Call]]:
     random = np.random.default_rng(0)
+    seed_globals(0)
     episodes: list[list[Call]] = []
     while len(episodes) < EPISODES.start or (
         len(episodes) < EPISODES.stop and sum(map(len, episodes)) < ENOUGH_STEPS
@@ -39,6 +41,12 @@ def random_episodes(
         finite(np.array([call.reward for call in calls]), "reward")
         episodes.append(calls)
     return episodes
+
+
+def seed_globals(seed: int) -> None:
+    """Many environments draw from these, whatever seed they are reset with."""
+    python_random.seed(seed)
+    np.random.seed(seed)
 
 
 def random_rows(spaces: Spaces, random: np.random.Generator, count: int) -> Array:
@@ -58,7 +66,12 @@ def measured_limit(episodes: list[list[Call]]) -> int:
             f"An episode of this environment didn't end in {PATIENCE:,} random steps. Give it a "
             "time limit: --max-steps N, or `max_steps = N` in a task file."
         )
-    if any(episode[-1].truncated for episode in episodes):
-        return longest
     # A trained policy might never end an episode that random actions end soon.
-    return max(SHORTEST_IMPOSED_LIMIT, 2 * longest)
+    return own_limit(episodes) or max(SHORTEST_IMPOSED_LIMIT, 2 * longest)
+
+
+def own_limit(episodes: list[list[Call]]) -> int | None:
+    """Where it always truncates at one length. Some also truncate on leaving their bounds."""
+    lengths = [len(episode) for episode in episodes if episode[-1].truncated]
+    longest = max(map(len, episodes))
+    return longest if len(lengths) > 1 and min(lengths) == longest else None

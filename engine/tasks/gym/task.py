@@ -1,6 +1,5 @@
 """A Gymnasium environment as a task. It is never changed, only built, reset and stepped."""
 
-import random
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import chain, cycle
@@ -11,6 +10,7 @@ import numpy as np
 
 from rewardlab.engine.diagnosis.report import Script
 from rewardlab.engine.diagnosis.trace import Grid, Scene
+from rewardlab.engine.errors import UsageError
 from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.tasks.catalog import TASKS, family_of
 from rewardlab.engine.tasks.fields.families import SIMULATORS
@@ -18,9 +18,10 @@ from rewardlab.engine.tasks.fields.simulator import Call, Simulator
 from rewardlab.engine.tasks.gym import survey
 from rewardlab.engine.tasks.gym.batch import GymBatch, features_of
 from rewardlab.engine.tasks.gym.blame import runs_environment
-from rewardlab.engine.tasks.gym.description import gym_brief, source_of
+from rewardlab.engine.tasks.gym.description import gym_brief
 from rewardlab.engine.tasks.gym.layout import read_spaces
 from rewardlab.engine.tasks.gym.loading import is_grid, load_environment, stated_limit
+from rewardlab.engine.tasks.gym.source import edition_of, source_of
 from rewardlab.engine.tasks.gym.vocabulary import gym_vocabulary
 from rewardlab.engine.tasks.interface import Array, Scenario, Vocabulary
 from rewardlab.engine.tasks.search.scenarios import gym_scenarios
@@ -44,6 +45,7 @@ class GymTask:
         self.source = "" if spec.env in TASKS else source_of(spec, env)
         self._limit = spec.max_steps or stated_limit(env)
         self._wake(self._around(env, survey.PATIENCE))
+        self.edition = edition_of(spec)
 
     @cached_property
     def random_episodes(self) -> list[list[Call]]:
@@ -70,15 +72,29 @@ class GymTask:
 
     def describe(self) -> TaskBrief:
         episodes, limit = self.random_episodes, self.max_steps
+        if self.spec.max_steps and (sooner := survey.own_limit(episodes) or limit) < limit:
+            raise UsageError(
+                f"The environment ends its episodes by itself after {sooner:,} steps, so a time "
+                f"limit of {limit:,} would never be reached. Lengthen it in the environment."
+            )
         brief = gym_brief(self.spec, self._env, self.spaces, episodes, limit, self.source)
         return _grid().as_grid(brief, self.spec, self.own) if self.spaces.grid else brief
 
     def batch(self, size: int, seed: int) -> GymBatch:
         kind: type[GymBatch] = _grid().GridBatch if self.spaces.grid else GymBatch
-        return kind([self.simulator() for _ in range(size)], self.spaces, seed)
+        return kind([self.simulator() for _ in range(size)], self.spaces, seed, self.heartbeat)
 
     def simulator(self) -> Simulator:
-        return self._around(load_environment(self.spec), self.max_steps)
+        return self._around(self.another_environment(), self.max_steps)
+
+    def another_environment(self) -> Any:
+        env = load_environment(self.spec)
+        if env.unwrapped is self._env.unwrapped:
+            raise UsageError(
+                f"{self.spec.name} returns the same environment each time, and training steps "
+                "several side by side. Have it build a new one."
+            )
+        return env
 
     def vocabulary(self) -> Vocabulary:
         return gym_vocabulary(self)
@@ -100,8 +116,7 @@ class GymTask:
     @runs_environment
     def start(self, level: int) -> Any:
         """Reset `own` to this level, even if the environment doesn't pass its seed on."""
-        random.seed(level)
-        np.random.seed(level)
+        survey.seed_globals(level)
         self._env.unwrapped.np_random = np.random.default_rng(level)
         return self.own.reset(seed=level)[0]
 

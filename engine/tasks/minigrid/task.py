@@ -30,6 +30,7 @@ class MiniGridTask:
     def __init__(self, spec: TaskSpec) -> None:
         self.spec = spec
         self.spaces = grid_spaces()
+        self.edition = ""
         self.heartbeat: Callable[[], None] = lambda: None
 
     @cached_property
