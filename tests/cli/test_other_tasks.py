@@ -25,9 +25,9 @@ def test_the_return_stands_in_for_success_and_reaching_has_both_rates(capsys):
     print_session(arm.session, as_json=False)
     assert "success 90.0% (at any step 90.0%)" in capsys.readouterr().out
     print_sessions(as_json=False)
-    _, first, second = capsys.readouterr().out.splitlines()
-    assert "return 2,500" in first
-    assert "success 90.0%" in second
+    rows = {row.split()[0]: row for row in capsys.readouterr().out.splitlines()}
+    assert "return 2,500" in rows[runner.id]
+    assert "success 90.0%" in rows[arm.id]
 
 
 def test_every_built_in_task_is_listed(capsys):

@@ -76,7 +76,8 @@ def test_no_credential_is_exported(designer, tmp_path, monkeypatch):
     assert "hunter2" not in "".join(written.values())
     assert "'num_keys': 2" in written["train_sb3.py"]
 
-    logged.propose(f"# hunter2-c\n{UNSHAPED}")
+    logged.propose(f"# hunter2-h\n{UNSHAPED}")
+    monkeypatch.setenv("OPENAI_API_KEY", "hunter2-h")  # The runner didn't know it for a key.
     with pytest.raises(UsageError, match="would hold a key"):
         export(logged.id, tmp_path / "other", revision=2)
 
