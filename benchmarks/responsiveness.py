@@ -180,7 +180,8 @@ def streaming() -> Iterator[Figure]:
     with terminal("run", *task) as shown:
         shown.until("def reward_fn")
         yield shown.rate("Output while a reply streams", 7)
-        shown.until("accept")
+        while not find_session("last").load(live=False).open_reviews:
+            shown.listen(0.5)
         while not (control := find_session("last").load(live=False).control) or not control.result:
             shown.listen(0.5)
         yield shown.silence("Idle output: at a review")

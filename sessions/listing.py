@@ -1,6 +1,7 @@
 """Every session's summary, quickly: each is kept beside its log, until the log changes."""
 
 import contextlib
+import os
 import zlib
 from collections.abc import Iterator
 from typing import Any
@@ -63,7 +64,10 @@ def quick_summary(session: Session) -> dict[str, Any]:
 
 
 def _checksum(session: Session) -> int:
-    checksum = _LAYOUT
-    for segment in sorted(session.folder.glob("log/*.json")):
-        checksum = zlib.crc32(segment.read_bytes(), checksum)
+    # Without pathlib, which would take half the time of listing a thousand sessions.
+    checksum, log = _LAYOUT, f"{session.folder}/log"
+    for name in sorted(os.listdir(log)):  # noqa: PTH208
+        if not name.startswith("."):
+            with open(f"{log}/{name}", "rb", buffering=0) as segment:  # noqa: PTH123
+                checksum = zlib.crc32(segment.read(), checksum)
     return checksum

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
+from operator import attrgetter
 from pathlib import Path
 from typing import BinaryIO
 
@@ -172,7 +173,7 @@ def create_session(
 def all_sessions() -> list[Session]:
     """Newest first."""
     folders = [folder for folder in _root().glob("[!.]*") if folder.is_dir()]
-    return [Session(folder) for folder in sorted(folders, reverse=True)]
+    return [Session(folder) for folder in sorted(folders, key=attrgetter("name"), reverse=True)]
 
 
 def find_session(name: str) -> Session:

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from textual.app import App
 from textual.await_complete import AwaitComplete
@@ -11,18 +11,27 @@ from textual.events import DescendantFocus, Event, Paste
 from textual.screen import ModalScreen, Screen
 
 from rewardlab.engine.text import plain
-from rewardlab.sessions.comparison import Side
 from rewardlab.sessions.settings import load_settings
 from rewardlab.sessions.store import Session
 from rewardlab.tui.hangup import leave_with_the_terminal
 from rewardlab.tui.keys import keys_of
 from rewardlab.tui.screens.dialogs import Help
-from rewardlab.tui.screens.live import LiveScreen
 from rewardlab.tui.screens.palette import Entry, Palette
-from rewardlab.tui.screens.replay import ReplayScreen
 from rewardlab.tui.theme import DARK, LIGHT
 from rewardlab.tui.theme_choice import remember_theme, terminal_theme, wanted_theme
 from rewardlab.tui.thrift import ThriftyDriver
+
+if TYPE_CHECKING:
+    from rewardlab.sessions.comparison import Side
+
+
+@runtime_checkable
+class Supervising(Protocol):
+    """The live screen. Each way in imports only its own screen, so that it starts sooner."""
+
+    session: Session
+
+    def save_typing(self) -> None: ...
 
 
 class RewardlabApp(App[None]):
@@ -123,34 +132,37 @@ class RewardlabApp(App[None]):
             self.notify(f"The theme can't be remembered: {error}", severity="warning")
 
     def _note_session(self, screen: object) -> None:
-        if isinstance(screen, LiveScreen):
+        if isinstance(screen, Supervising):
             self.last_session = screen.session
 
     def _save_typing(self) -> None:
         for screen in self.screen_stack:
-            if isinstance(screen, LiveScreen):
+            if isinstance(screen, Supervising):
                 screen.save_typing()
 
 
 def watch(session: Session) -> Session:
     """Supervise a session, or look at one that has ended. Returns it, or the fork left last."""
+    from rewardlab.tui.screens.live import LiveScreen
+
     app = RewardlabApp(lambda: LiveScreen(session))
     app.run()
     return app.last_session or session
 
 
 def replay(session: Session, speed: float = 1.0) -> None:
+    from rewardlab.tui.screens.replay import ReplayScreen
+
     RewardlabApp(lambda: ReplayScreen(session, speed)).run()
 
 
-def compare(first: Side, second: Side) -> None:
+def compare(first: "Side", second: "Side") -> None:
     from rewardlab.tui.screens.compare import CompareScreen
 
     RewardlabApp(lambda: CompareScreen(first, second)).run()
 
 
 def home() -> None:
-    # Only this screen needs the form widgets and the launcher.
     from rewardlab.tui.screens.home import HomeScreen
 
     RewardlabApp(HomeScreen).run()

@@ -14,7 +14,7 @@ from textual.drivers.linux_driver import LinuxDriver
 
 BYTES_PER_SECOND = 10_000
 """What a slow link is taken to carry."""
-LONGEST_WAIT = 2.0
+LONGEST_WAIT = 2.5
 _AROUND_A_FRAME = ("\x1b[?2026h", "\x1b[?2026l")
 _RUN = r"\x1b\[([0-9;]+)m([^\x1b]*)\x1b\[0m"
 _RUNS = re.compile(f"(?:{_RUN}){{2,}}")

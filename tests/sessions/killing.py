@@ -131,7 +131,8 @@ class Ordeal:
             return None
         wait_until(lambda: not any(map(is_alive, family)), "its children to die", seconds=10)
         if role == "runner":
-            assert not self.session.runner_alive(), "a stale lock"
+            # A viewer that is just opening may already have started the next runner.
+            wait_until(lambda: not self.session.runner_alive() or self._runner(), "the lock", 2)
             self._answered.clear()
         assert self.session.reader(live=False).poll()[: len(self.events)] == self.events
         if role != "worker":
@@ -159,10 +160,13 @@ class Ordeal:
     def _attach(self):
         return Viewer(COMMAND, "attach", self.session.id)
 
+    def _runner(self):
+        folder = str(self.session.folder)
+        return next((each for each in strays() if folder in each.info["cmdline"]), None)
+
     def _find(self, role, random):
         def found():
-            folder = str(self.session.folder)
-            runner = next((each for each in strays() if folder in each.info["cmdline"]), None)
+            runner = self._runner()
             with contextlib.suppress(psutil.NoSuchProcess):
                 if runner and role == "worker":
                     servers = runner.children()

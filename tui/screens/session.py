@@ -11,7 +11,14 @@ from textual.containers import Container
 from textual.screen import Screen
 
 from rewardlab.engine.errors import RewardlabError
-from rewardlab.engine.events import Record
+from rewardlab.engine.events import (
+    Record,
+    ReplyReceived,
+    RevisionChecked,
+    RevisionProposed,
+    TrainingFinished,
+    TrainingStarted,
+)
 from rewardlab.sessions.comparison import Comparison, Side, compare, welch_interval
 from rewardlab.sessions.state import SessionState
 from rewardlab.sessions.store import Session
@@ -90,7 +97,7 @@ class SessionScreen(Screen[None]):
         self._panes = {"curves": self.curves, "diagnostics": self.diagnostics, "code": self.code}
         self._picks: dict[int, FindingId | None] = {}
         self._has_statistics = False
-        self._stale = False
+        self._stale = self._has_news = False
         self._drawn_at = 0.0
 
     @property
@@ -134,8 +141,15 @@ class SessionScreen(Screen[None]):
             self.hear(event)
         self._stale = self._stale or bool(records)
         turned = (self.feed.status, self.feed.alive) != (self.view.status, self.view.runner_alive)
-        due = self._stale and time.monotonic() - self._drawn_at >= FRAME_SECONDS
-        if events or turned or (due and link_is_clear(self.app)):
+        if events and isinstance(events[-1], ReplyReceived | RevisionProposed):
+            self._drawn_at = time.monotonic()  # Its check is about to change the layout again.
+            self._has_news = False
+        elif turned or not all(map(_goes_with_the_curve, events)):
+            self._has_news = True
+        waited, clear = time.monotonic() - self._drawn_at, link_is_clear(self.app)
+        # Events come in flurries, and each would repaint most of the screen.
+        urgent = self._has_news and (clear or waited >= FRAME_SECONDS)
+        if urgent or (self._stale and clear and waited >= FRAME_SECONDS):
             self.redraw()
 
     def hear(self, record: Record) -> None:
@@ -151,7 +165,7 @@ class SessionScreen(Screen[None]):
         self.diagnostics.keys = " · ".join(self.finding_keys())
         self.status_line.note = " · ".join(self.notes())
         self._header.offers_brief = bool(self.check_action("brief", ()))
-        self._stale, self._drawn_at = False, time.monotonic()
+        self._stale, self._has_news, self._drawn_at = False, False, time.monotonic()
         for pane in (self._header, *self._panes.values(), self.status_line):
             pane.show(self.view)
         self._key_bar.redraw()
@@ -301,3 +315,9 @@ class SessionScreen(Screen[None]):
         await asyncio.to_thread(welch_interval, [0, 1], [0, 1])
         self._has_statistics = True
         self.redraw()
+
+
+def _goes_with_the_curve(event: Record) -> bool:
+    """Nobody waits to answer it, so it is paced as points are."""
+    is_policy_check = isinstance(event, RevisionChecked) and event.trained
+    return is_policy_check or isinstance(event, TrainingStarted | TrainingFinished)
