@@ -51,7 +51,8 @@ def health_charts(run: Run | None, width: int, height: int) -> list[Content]:
     rows: list[Content] = []
     for sign in SIGNS:
         series = [Series("", CURRENT, [(getattr(p, unit), sign.of(p)) for p in run.curve])]
-        title = styled(f"{sign.name} ", MUTED) + styled(short(sign.of(run.curve[-1])), "bold")
+        name = sign.name if len(sign.name) + len(" -0.55") <= width else sign.brief_name
+        title = styled(f"{name} ", MUTED) + styled(short(sign.of(run.curve[-1])), "bold")
         fits = title.cell_length + len(sign.hint) < width
         rows += [BLANK] if rows and roomy else []
         rows.append(spread(title, styled(sign.hint * fits, MUTED), width))
