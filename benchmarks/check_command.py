@@ -16,8 +16,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--set", default="held_out")
     folder = REWARDS / parser.parse_args().set
-    every_label = json.loads((folder / "labels.json").read_text())
-    labels = {name: label for name, label in every_label.items() if "MiniGrid" in label["env"]}
+    labels = json.loads((folder / "labels.json").read_text())
     first, cached = {}, []
     with fresh_home():
         for name, label in labels.items():
