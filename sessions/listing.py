@@ -36,6 +36,8 @@ def summary_or_reason(session: Session) -> dict[str, Any] | UsageError:
         return quick_summary(session)
     except UsageError as error:
         return error
+    except FileNotFoundError:
+        return DamagedSession(session.folder, "it has no log")
     except OSError as error:
         return UsageError(f"{session.folder} can't be read: {error.strerror}")
     except (AssertionError, ValueError, OverflowError):

@@ -107,7 +107,7 @@ async def test_unreadable_sessions_are_named_and_hide_no_other(home, script):
     script.log(ev.SessionEnded, status="finished")
     (home / "sessions" / "99-broken\x1b[2J").mkdir()
     async with driving(HomeScreen) as user:
-        await user.sees("99-broken", "is damaged", "future", "from a newer rewardlab", "sound")
+        await user.sees("99-broken", "damaged:", "future", "from a newer rewardlab", "sound")
         assert "\x1b" not in user.screen
         await user.press("d", "y")
         await user.no_longer_sees("99-broken")

@@ -47,7 +47,7 @@ Section = Callable[[View, int, bool], list[Content]]
 class Diagnostics(Pane[View], can_focus=True):
     keys = ""
     """What the screen offers for findings, which the footer has no room for."""
-    _revealed: object = None
+    _revealed: tuple[object, ...] = ()
 
     def titles(self) -> tuple[Content, Content]:
         view, run = self.view, self.view.run
@@ -79,11 +79,12 @@ class Diagnostics(Pane[View], can_focus=True):
         subject = (self.view.selected, entry and entry.id, bool(self.view.draft), width, height)
         if subject == self._revealed:
             return
-        self._revealed = subject
+        # How far it scrolled while it was smaller no longer counts.
+        resized, self._revealed = self._revealed[-2:] != subject[-2:], subject
         if entry and not self.view.draft:
             first = rows.index(headline(entry, width, selected=True))
             below = len(message(entry, width)) + len(witness_and_fix(entry.finding, width))
-            self.reveal(first, first + below)
+            self.reveal(first, first + below, afresh=resized)
         else:
             self.reveal(0, 0)
 

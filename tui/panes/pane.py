@@ -62,10 +62,10 @@ class Pane(ScrollView, Generic[Shown], can_focus=False):
         if (titles := self.titles()) != self._titles:
             self.border_title, self.border_subtitle = self._titles = titles
 
-    def reveal(self, first: int, last: int) -> None:
+    def reveal(self, first: int, last: int, afresh: bool = False) -> None:
         """Scroll as little as brings these rows into sight. The first wins if they don't fit."""
         height = self.scrollable_content_region.height
-        top = min(first, max(self.scroll_offset.y, last + 1 - height))
+        top = min(first, max(0 if afresh else self.scroll_offset.y, last + 1 - height))
         self.call_after_refresh(self.scroll_to, y=top, animate=False)
 
     def render_line(self, y: int) -> Strip:
