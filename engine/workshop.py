@@ -70,6 +70,10 @@ def rehearsal_of(policy_path: Path) -> tuple[Script, ...]:
 
 
 @asynccontextmanager
-async def open_workshop() -> AsyncIterator[Workshop]:
-    async with open_inspector() as inspector, WorkerPool(f"{_JOBS}:warm_up", WORKERS) as training:
+async def open_workshop(*, simulator: bool = True) -> AsyncIterator[Workshop]:
+    """Only a task on the kernel has a use for `simulator`."""
+    async with (
+        open_inspector(simulator=simulator) as inspector,
+        WorkerPool(f"{_JOBS}:warm_up", WORKERS) as training,
+    ):
         yield Workshop(inspector, training)

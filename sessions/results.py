@@ -9,6 +9,7 @@ from rewardlab.engine import load_policy
 from rewardlab.engine.diagnosis.report import Finding, Report
 from rewardlab.engine.text import plain
 from rewardlab.sessions.findings import report_text
+from rewardlab.sessions.trained import Trained
 from rewardlab.sessions.wording import outcome_lines, training_lines
 
 
@@ -39,19 +40,8 @@ class CheckResult(_Printed):
 
 
 @dataclass(frozen=True, repr=False)
-class _Trained(_Printed):
+class _Trained(_Printed, Trained):
     task: str
-    success_rate: float | None
-    """From evaluation, as are the next two. None where the task has no success signal."""
-    any_step_success_rate: float | None
-    mean_return: float
-    train_success_rate: float | None
-    train_return: float
-    steps: int
-    episodes: int
-    train_seconds: float
-    policy: str
-    """The saved policy's path."""
 
     @classmethod
     def from_summary(cls, summary: dict[str, Any]) -> Self:

@@ -18,6 +18,7 @@ from rewardlab.engine.events import RunnerLeft, SessionEnded, SessionResumed, Ta
 from rewardlab.engine.outcomes import Revision
 from rewardlab.engine.strategies import STRATEGIES
 from rewardlab.engine.strategies.lab import best_first
+from rewardlab.engine.tasks.catalog import runs_on_kernel
 from rewardlab.engine.workshop import Workshop, open_workshop
 from rewardlab.sessions.blocking import wait_for
 from rewardlab.sessions.caps import Meter, OverCap
@@ -200,7 +201,8 @@ async def _run(journal: Journal, auto: bool, reruns_only: bool) -> None:
         if signal.getsignal(number) == signal.SIG_DFL:
             with contextlib.suppress(RuntimeError):
                 asyncio.get_running_loop().add_signal_handler(number, this.cancel)
-    async with open_workshop() as workshop, asyncio.TaskGroup() as group:
+    simulator = runs_on_kernel(journal.state.spec.task)
+    async with open_workshop(simulator=simulator) as workshop, asyncio.TaskGroup() as group:
         runner = Runner(journal, workshop, group, reruns_only)
         if auto:
             runner.reviews.switch_auto(True)

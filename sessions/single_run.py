@@ -8,6 +8,7 @@ from rewardlab.engine.files import home
 from rewardlab.engine.outcomes import Failure, Point
 from rewardlab.engine.presets import method_for
 from rewardlab.engine.spec import Budget, PresetName
+from rewardlab.engine.tasks.catalog import runs_on_kernel
 from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.engine.training.order import TrainingOrder
 from rewardlab.engine.workshop import open_workshop
@@ -34,7 +35,7 @@ async def train_reward(
     With no budget, it is the preset's. `follow` takes the budget, and gives a callback for points.
     """
     policy = home() / "policies" / f"{new_id()}.npz"
-    async with open_workshop() as workshop:
+    async with open_workshop(simulator=runs_on_kernel(task)) as workshop:
         brief = await workshop.inspector.describe(task)
         method = method_for(preset, task, brief.family)
         if source is not None:

@@ -1,5 +1,6 @@
 """Results in the shape that `--json` prints."""
 
+from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -8,18 +9,7 @@ from rewardlab.engine.frozen import Frozen
 from rewardlab.engine.outcomes import Training
 from rewardlab.sessions.state import SessionState, Status
 from rewardlab.sessions.store import Session
-
-
-class Trained(Frozen):
-    success_rate: float | None
-    any_step_success_rate: float | None
-    mean_return: float
-    train_success_rate: float | None
-    train_return: float
-    steps: int
-    episodes: int
-    train_seconds: float
-    policy: str
+from rewardlab.sessions.trained import Trained
 
 
 class Digest(Frozen):
@@ -112,4 +102,4 @@ def _trained(training: Training) -> Trained:
 
 
 def _in_folder(trained: Trained, folder: Path) -> dict[str, Any]:
-    return trained.model_dump() | {"policy": str(folder / Path(trained.policy).name)}
+    return asdict(trained) | {"policy": str(folder / Path(trained.policy).name)}
