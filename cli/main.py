@@ -45,20 +45,27 @@ def run(
     headless: o.Headless = False,
     model: o.Model = None,
     base_url: o.BaseUrl = None,
-    strategy: Annotated[str | None, Option(metavar="S", help="How to search.")] = None,
+    strategy: o.Strategy = None,
     preset: o.Preset = None,
     reward: Annotated[Path | None, Option(metavar="FILE", help="Start from this reward.")] = None,
+    pool: Annotated[Path | None, Option(metavar="FILE", help="Start mlref from this pool.")] = None,
     goal: o.Goal = None,
     success: o.Success = None,
     context: o.Context = None,
     demos: o.Demos = None,
     max_steps: o.MaxSteps = None,
-    rounds: Annotated[int | None, o.count("Rounds of revision, 3 by default.", least=0)] = None,
+    rounds: Annotated[int | None, o.count("Rounds after the first.", least=0)] = None,
+    candidates: Annotated[int | None, o.count("Rewards in a round: the n of best-of-n.")] = None,
     probe_steps: Annotated[int | None, o.count("The most steps that a probe may take.")] = None,
     checker: Annotated[
         Literal["repair", "show", "off"] | None,
         Option(help="What findings do. By default: repair under fast, show under paper."),
     ] = None,
+    changes: o.Set = None,
+    workers: Annotated[
+        int | None, o.count("Runs that train at once. One a core by default.")
+    ] = None,
+    max_probes: o.MaxProbes = None,
     max_calls: o.MaxCalls = None,
     max_tokens: o.MaxTokens = None,
     max_training_steps: o.MaxTrainingSteps = None,
@@ -67,6 +74,7 @@ def run(
 ) -> None:
     """Design a reward: write, review, probe, revise, then train in full."""
     from rewardlab.cli.screens import check_interface, conduct
+    from rewardlab.engine.pool.file import read_pool
     from rewardlab.engine.reward.file import read_reward
     from rewardlab.engine.tasks.resolve import resolve_task
     from rewardlab.sessions.launch import make_spec
@@ -79,7 +87,12 @@ def run(
         strategy=strategy,
         preset=preset,
         reward=read_reward(reward) if reward else None,
+        pool=read_pool(pool) if pool else (),
         goal=goal,
+        candidates=candidates,
+        method=o.assignments(changes),
+        workers=workers,
+        max_probes=max_probes,
         rounds=rounds,
         probe_steps=probe_steps,
         checker=checker,

@@ -1,10 +1,14 @@
 """Arguments and options that several commands share."""
 
+import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
+
+from rewardlab.engine.strategies.catalog import STRATEGIES
 
 
 def count(text: str, least: int = 1) -> typer.models.OptionInfo:
@@ -17,6 +21,22 @@ def complete_task(typed: str) -> list[str]:
 
     names = [entry.name.lower() for entry in TASKS.values()]
     return [name for name in names if name.startswith(typed)]
+
+
+def complete_strategy(typed: str) -> list[str]:
+    return [name for name in STRATEGIES if name.startswith(typed)]
+
+
+def assignments(texts: list[str] | None) -> dict[str, object] | None:
+    """Each is NAME=VALUE. A value that isn't JSON is text."""
+    values: dict[str, object] = {}
+    for text in texts or ():
+        name, equals, values[name] = text.partition("=")
+        if not equals:
+            raise typer.BadParameter(f"--set takes NAME=VALUE, not {text!r}")
+        with suppress(ValueError):
+            values[name] = json.loads(text.partition("=")[2])
+    return values or None
 
 
 def complete_session(typed: str) -> list[str]:
@@ -63,10 +83,21 @@ Model = Annotated[
     ),
 ]
 BaseUrl = Annotated[str | None, Option(metavar="URL", help="The model's server.")]
+Strategy = Annotated[
+    str | None,
+    Option(metavar="S", help=f"{', '.join(STRATEGIES)}.", autocompletion=complete_strategy),
+]
+Set = Annotated[
+    list[str] | None,
+    Option("--set", metavar="NAME=VALUE", help="Change the preset: mlref.reflection=false."),
+]
 Preset = Annotated[
     Literal["fast", "paper"] | None, Option(help="Ours (the default), or the published protocol.")
 ]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="Same seed, same run.")]
+MaxProbes = Annotated[
+    int | None, count("The probes to spend. Sets the rounds, unless they are given.")
+]
 MaxCalls = Annotated[int | None, count("A cap on model calls.")]
 MaxTokens = Annotated[int | None, count("A cap on tokens, sent and received.")]
 MaxTrainingSteps = Annotated[int | None, count("A cap on the steps of all training runs.")]

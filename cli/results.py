@@ -1,11 +1,14 @@
 """Results on stdout, for people or as JSON."""
 
 import json
+import shlex
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from rewardlab.cli.printing import relay, say
 from rewardlab.engine.errors import UsageError
+from rewardlab.engine.pool.modules import Pool
 from rewardlab.sessions import listing, wording
 from rewardlab.sessions.results import ExportResult, TrainResult
 from rewardlab.sessions.state import RevisionState, Run
@@ -65,13 +68,36 @@ def print_session(session: Session, as_json: bool) -> None:
         say(f"The cap of {cap} was reached")
     if state.control:
         say("\n".join(_run_lines(state.control)))
+    for line in wording.left_out_lines(state.pool.seeded):
+        say(line)
     for revision in state.revisions:
         say(_revision_lines(revision))
+    for merge in state.pool.merges:
+        say(wording.merge_line(merge))
     if "cause" in summary:
         say(f"\nCause: {summary['cause']}")
     if "reward_source" in summary:
         say(f"\nChosen reward: r{summary['chosen_revision']}\n\n{summary['reward_source']}")
         say(wording.training_lines(summary))
+
+
+def print_pool(pool: Pool, saved: Path | None, as_json: bool) -> None:
+    if as_json:
+        say(json.dumps([module.model_dump() for module in pool]))
+        return
+    rows = [
+        [
+            each.name,
+            *(f"{x:.3f}" for x in (each.weight, each.model_credit, each.correlation_credit)),
+            str(each.uses),
+            ", ".join(wording.marks(each)),
+            each.description,
+        ]
+        for each in pool
+    ]
+    _table(["Module", "Weight", "Model", "Correlation", "Uses", "Marks", "Description"], rows)
+    if saved:
+        say(f"Saved. Start from it with: rewardlab run TASK --pool {shlex.quote(str(saved))}")
 
 
 def print_sessions(as_json: bool) -> None:
@@ -112,7 +138,7 @@ def _revision_lines(state: RevisionState) -> str:
     lines = list(wording.finding_lines(state.check, trained=False))
     if state.decision:
         lines.append(wording.decision_line(state.decision))
-    lines += [line for run in state.runs for line in _run_lines(run)]
+    lines += [line for run in (*state.runs, *state.knockouts.values()) for line in _run_lines(run)]
     return "\n  ".join([heading, *lines])
 
 

@@ -87,7 +87,8 @@ def fork(
     at: Annotated[int, o.count("The revision to branch from.", least=0)],
     model: Annotated[str | None, Option(metavar="M", help="Another designer.")] = None,
     base_url: o.BaseUrl = None,
-    rounds: Annotated[int | None, o.count("Rounds that may follow, 3 by default.", least=0)] = None,
+    rounds: Annotated[int | None, o.count("Rounds that may follow.", least=0)] = None,
+    max_probes: o.MaxProbes = None,
     max_calls: o.MaxCalls = None,
     max_tokens: o.MaxTokens = None,
     max_training_steps: o.MaxTrainingSteps = None,
@@ -108,7 +109,12 @@ def fork(
         model=model,
         base_url=base_url,
         rounds=rounds,
-        caps={"calls": max_calls, "tokens": max_tokens, "steps": max_training_steps},
+        caps={
+            "calls": max_calls,
+            "tokens": max_tokens,
+            "steps": max_training_steps,
+            "probes": max_probes,
+        },
         auto=auto or headless,
         trusted=trust,
     )
@@ -185,3 +191,20 @@ def export(
     from rewardlab.sessions import api
 
     print_export(api.export(session, out, revision=revision, force=force), as_json)
+
+
+@app.command()
+def pool(
+    session: o.Id,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Save it, for run --pool.")] = None,
+    force: Annotated[bool, Option("--force", help="Overwrite a file that differs.")] = False,
+    as_json: o.Json = False,
+) -> None:
+    """Print an mlref session's modules with their weights and credits, or save them."""
+    from rewardlab.cli.results import print_pool
+    from rewardlab.sessions import api
+    from rewardlab.sessions.store import find_session
+
+    found = find_session(session)
+    saved = api.save_pool(found.id, out, force=force) if out else None
+    print_pool(found.pool(), saved, as_json)

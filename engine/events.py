@@ -13,12 +13,13 @@ from rewardlab.engine.designers.interface import Prompt, Reply
 from rewardlab.engine.diagnosis.report import Report
 from rewardlab.engine.frozen import Frozen
 from rewardlab.engine.outcomes import Failure, Point, Revision, Training
+from rewardlab.engine.pool.modules import Module, Name, Pool, Steer
 from rewardlab.engine.spec import Budget, Seed, SessionSpec
 from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.tasks.spec import Grants
 
-Purpose = Literal["control", "probe", "full", "rerun"]
-"""A rerun is a probe, or the control, on another seed."""
+Purpose = Literal["control", "probe", "full", "rerun", "knockout"]
+"""A rerun is a probe, or the control, on another seed. A knock-out is a probe less one module."""
 
 
 class Timed(Frozen):
@@ -74,17 +75,37 @@ class TaskDescribed(Timed):
     brief: TaskBrief
 
 
+class RoundBegan(Timed):
+    type: Literal["round_began"] = "round_began"
+    key: str
+    number: int
+    size: int
+    spent: float
+    steers: int = 0
+    """How many of a person's changes to the pool had been made by then."""
+
+
 class PromptSent(Timed):
     type: Literal["prompt_sent"] = "prompt_sent"
     key: str
     prompt: Prompt | None
     """None where the designer calls no model."""
+    topic: str = ""
+    """Empty where it asks for a revision."""
 
 
 class ReplyReceived(Timed):
     type: Literal["reply_received"] = "reply_received"
     key: str
     reply: Reply
+
+
+class AnswerJudged(Timed):
+    """Of a reply to a strategy's question."""
+
+    type: Literal["answer_judged"] = "answer_judged"
+    key: str
+    problem: str | None
 
 
 class RevisionProposed(Timed):
@@ -124,9 +145,9 @@ class ReviewOpened(Timed):
 
 class Decision(Frozen):
     revision: int
-    action: Literal["accept", "edit", "re-prompt", "repair", "give up"]
-    """`repair` sends it back with its findings. Only auto mode gives up, on a revision that still
-    fails after the last retry."""
+    action: Literal["accept", "edit", "re-prompt", "reject", "repair", "give up"]
+    """`reject` drops it unprobed, and `repair` sends it back with its findings. Only auto mode
+    gives up, on a revision that still fails after the last retry."""
     text: str = ""
     """The new source for an edit; the person's words for a re-prompt."""
 
@@ -159,12 +180,72 @@ class TrainingStarted(Timed):
     """None for the control."""
     budget: Budget
     seed: int
+    without: str = ""
+    """The module that a knock-out lacks."""
+
+
+class TrainingReused(Timed):
+    """The same code has been probed on this seed, so that run stands for this one too."""
+
+    type: Literal["training_reused"] = "training_reused"
+    key: str
+    purpose: Purpose
+    revision: int | None
+    twin: str
+    without: str = ""
 
 
 class TrainingFinished(Timed):
     type: Literal["training_finished"] = "training_finished"
     key: str
     training: Training
+
+
+class PoolSeeded(Timed):
+    type: Literal["pool_seeded"] = "pool_seeded"
+    key: str
+    pool: Pool
+    left_out: dict[str, str]
+    """The saved modules that don't fit this task, and why."""
+
+
+class PoolMerged(Timed):
+    type: Literal["pool_merged"] = "pool_merged"
+    key: str = ""
+    round: int
+    kept: tuple[int, ...]
+    """The revisions whose pools were merged, best first. With none, it was rolled back."""
+    dropped: tuple[int, ...]
+    pool: Pool
+
+
+class ModuleSteered(Timed):
+    """It takes effect when the next round begins."""
+
+    type: Literal["module_steered"] = "module_steered"
+    steer: Steer
+    module: Module
+    """As the person saw it."""
+
+
+class SteerRejected(Timed):
+    type: Literal["steer_rejected"] = "steer_rejected"
+    steer: Steer
+    failure: Failure
+
+
+class KnockoutRequested(Timed):
+    type: Literal["knockout_requested"] = "knockout_requested"
+    revision: int
+    module: Name
+
+
+class RevisionRated(Timed):
+    type: Literal["revision_rated"] = "revision_rated"
+    key: str = ""
+    revision: int
+    idea: str
+    rating: float
 
 
 class SessionEnded(Timed):
@@ -187,6 +268,8 @@ class TextStreamed(Timed):
     text: str
 
 
+Note = PoolMerged | RevisionRated
+"""What a strategy records. The lab gives it its key."""
 Event = Annotated[
     SessionStarted
     | SessionResumed
@@ -196,8 +279,10 @@ Event = Annotated[
     | CapReached
     | SeedsRequested
     | TaskDescribed
+    | RoundBegan
     | PromptSent
     | ReplyReceived
+    | AnswerJudged
     | RevisionProposed
     | RevisionChecked
     | FindingDismissed
@@ -206,7 +291,14 @@ Event = Annotated[
     | DecisionMade
     | AutoSwitched
     | TrainingStarted
+    | TrainingReused
     | TrainingFinished
+    | PoolSeeded
+    | PoolMerged
+    | ModuleSteered
+    | SteerRejected
+    | KnockoutRequested
+    | RevisionRated
     | SessionEnded,
     Field(discriminator="type"),
 ]

@@ -48,8 +48,8 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
-def read_toml(path: Path, keys: list[str]) -> dict[str, Any]:
-    text = read_text(path, MAX_TOML_CHARS)
+def read_toml(path: Path, keys: list[str], most_chars: int = MAX_TOML_CHARS) -> dict[str, Any]:
+    text = read_text(path, most_chars)
     try:
         written = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -1,6 +1,7 @@
 """The light workers' jobs as typed calls: all that looks at a reward without training on it."""
 
 import os
+import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
@@ -15,8 +16,9 @@ from rewardlab.engine.tasks.spec import Family, TaskSpec
 from rewardlab.engine.workers.pool import JobResult, WorkerPool
 
 _JOBS = "rewardlab.engine.diagnosis.job"
+CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 # Two at least, so that a probe never queues behind the control.
-WORKERS = max(2, os.cpu_count() or 1)
+WORKERS = max(2, CORES)
 
 
 class Inspector:

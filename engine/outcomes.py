@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from rewardlab.engine.frozen import Frozen
+from rewardlab.engine.pool.modules import Pool
 
 
 class Failure(Frozen):
@@ -28,6 +29,12 @@ class Revision(Frozen):
     """Set where validation failed. A later failure is on the training run that met it."""
     printed: str = ""
     """What the reward printed during validation."""
+    remarks: str = ""
+    """How the designer's reply began."""
+    approach: str = ""
+    """What the strategy was trying, such as "crossover" or "delete key"."""
+    modules: Pool = ()
+    """The pool that it was assembled from. Those with a weight are in it."""
 
 
 class Point(Frozen):
@@ -48,9 +55,16 @@ class Point(Frozen):
     """The share of episodes that reached each milestone, in the task's order."""
     detours: dict[str, float] = Field(default_factory=dict)
     """The same for events that the usual solution does without."""
+    components: dict[str, float] = Field(default_factory=dict)
+    """What each of the reward's named components paid per episode."""
     entropy: float
     approx_kl: float
     explained_variance: float
+
+    @property
+    def fitness(self) -> float:
+        """What the task is judged by."""
+        return self.task_return if self.success_rate is None else self.success_rate
 
 
 class Trigger(Frozen):

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from rewardlab.engine.errors import UsageError, first_problem
-from rewardlab.engine.spec import Budget, Learner, Method, PresetName, Thresholds
+from rewardlab.engine.spec import Budget, Learner, Method, Mlref, PresetName, Thresholds
 from rewardlab.engine.tasks.spec import Family, TaskSpec
 
 PAPER = Method(
@@ -29,6 +29,7 @@ PAPER = Method(
     winner="last",
     checker="show",
     temperature=0.4,
+    mlref=Mlref(task_reward="replace"),
 )
 
 FAST = Method(

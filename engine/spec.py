@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from rewardlab.engine.frozen import Frozen
+from rewardlab.engine.pool.modules import Pool
 from rewardlab.engine.tasks.spec import TaskSpec
 
 PresetName = Literal["fast", "paper"]
@@ -15,6 +16,8 @@ Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 IDLE_MINUTES = 30.0
+PARALLEL_CALLS = 8
+MOST_CANDIDATES = 1000
 SHARES_OF_THE_STEP_CAP = 3
 """The control, a probe and the full training must all fit, so no probe gets more than one."""
 
@@ -86,6 +89,31 @@ class Thresholds(Frozen):
     """Compare the return cut-offs with what shaping added, instead of the whole shaped return."""
 
 
+class Mlref(Frozen):
+    """MLREF's Table 4, and the ablations of its Table 3."""
+
+    margin: NonNegativeFloat = 0.1
+    """t: how far below the best a variant may fall and still be merged, as a share of the best."""
+    smoothing_window: PositiveInt = 30
+    difference_window: PositiveInt = 30
+    most_lag: NonNegativeInt = 10
+    raw_share: Share = 0.5
+    update_rate: Share = 0.7
+    temperature: PositiveFloat = 0.25
+    model_share: Share = 0.5
+    exploration: NonNegativeFloat = 0.2
+    most_selected: PositiveInt = 5
+    task_reward: Literal["add", "replace"] = "add"
+    """Whether the modules pay on top of the task's reward or, as published, in its place."""
+    pool: bool = True
+    reflection: bool = True
+    weight_optimisation: bool = True
+
+    @property
+    def replaces(self) -> bool:
+        return self.task_reward == "replace"
+
+
 class Method(Frozen):
     """Everything that a preset decides."""
 
@@ -97,9 +125,15 @@ class Method(Frozen):
     winner: Literal["best", "last"]
     checker: Checker
     rounds: NonNegativeInt = 3
+    """Those that follow the first."""
+    candidates: Annotated[int, Field(gt=0, le=MOST_CANDIDATES)] = 1
+    """In each round but the first."""
+    first_candidates: Annotated[int, Field(gt=0, le=MOST_CANDIDATES)] = 1
+    stop_when_solved: bool = True
     retries: NonNegativeInt = 3
     repairs: NonNegativeInt = 3
     temperature: float | None = None
+    mlref: Mlref = Mlref()
 
 
 class Caps(Frozen):
@@ -108,6 +142,8 @@ class Caps(Frozen):
     calls: PositiveInt | None = None
     tokens: PositiveInt | None = None
     steps: PositiveInt | None = None
+    probes: PositiveInt | None = None
+    """The strategy's own: not the control, and not what a person asks for."""
 
 
 class SessionSpec(Frozen):
@@ -123,7 +159,12 @@ class SessionSpec(Frozen):
     goal: str | None = None
     reward: str | None = None
     """The user's own reward source, to start from."""
+    pool: Pool = ()
+    """Saved modules, to start from."""
     caps: Caps = Caps()
+    workers: PositiveInt | None = None
+    """How many runs may train at once. None is one for each core."""
+    parallel_calls: PositiveInt = PARALLEL_CALLS
     prompts: str | None = None
     """A folder of templates that replace those of the same name."""
     idle_minutes: PositiveFloat = IDLE_MINUTES

@@ -70,10 +70,12 @@ def rehearsal_of(policy_path: Path) -> tuple[Script, ...]:
 
 
 @asynccontextmanager
-async def open_workshop(*, simulator: bool = True) -> AsyncIterator[Workshop]:
+async def open_workshop(
+    *, simulator: bool = True, workers: int | None = None
+) -> AsyncIterator[Workshop]:
     """Only a task on the kernel has a use for `simulator`."""
     async with (
         open_inspector(simulator=simulator) as inspector,
-        WorkerPool(f"{_JOBS}:warm_up", WORKERS) as training,
+        WorkerPool(f"{_JOBS}:warm_up", workers or WORKERS) as training,
     ):
         yield Workshop(inspector, training)

@@ -2,7 +2,7 @@
 
 import os
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -77,14 +77,19 @@ def run(
     strategy: str | None = None,
     preset: PresetName | None = None,
     reward: Reward | None = None,
+    pool: Place | None = None,
     goal: str | None = None,
     success: str | None = None,
     context: Place | None = None,
     demos: Place | None = None,
     max_steps: int | None = None,
     rounds: int | None = None,
+    candidates: int | None = None,
     probe_steps: int | None = None,
     checker: Checker | None = None,
+    method: Mapping[str, Any] | None = None,
+    workers: int | None = None,
+    max_probes: int | None = None,
     max_calls: int | None = None,
     max_tokens: int | None = None,
     max_training_steps: int | None = None,
@@ -92,6 +97,7 @@ def run(
     progress: bool = True,
 ) -> SessionResult:
     """Design a reward in auto mode. A session that doesn't finish raises, and can be resumed."""
+    from rewardlab.engine.pool.file import read_pool
     from rewardlab.sessions.launch import make_spec
     from rewardlab.sessions.runner import run_headless
     from rewardlab.sessions.store import create_session
@@ -104,7 +110,12 @@ def run(
         strategy=strategy,
         preset=preset,
         reward=None if reward is None else _read(reward)[1],
+        pool=() if pool is None else read_pool(Path(pool).expanduser()),
         goal=goal,
+        candidates=candidates,
+        method=method,
+        workers=workers,
+        max_probes=max_probes,
         rounds=rounds,
         probe_steps=probe_steps,
         checker=checker,
@@ -134,6 +145,16 @@ def export(
 
     found = find_session(session if isinstance(session, str) else session.session)
     return export_session(found, Path(out).expanduser(), revision, force)
+
+
+def save_pool(session: SessionResult | str, out: Place, *, force: bool = False) -> Path:
+    """Write an `mlref` session's modules to a TOML file, from which another session can start."""
+    from rewardlab.engine.pool.file import write_pool
+    from rewardlab.sessions.store import find_session
+
+    found = find_session(session if isinstance(session, str) else session.session)
+    write_pool(path := Path(out).expanduser(), found.pool(), force)
+    return path
 
 
 def _task(

@@ -1,10 +1,11 @@
-"""Holds a session to its caps on model calls, tokens and training steps."""
+"""Holds a session to its caps on probes, model calls, tokens and training steps."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from rewardlab.engine.designers.interface import Prompt
+from rewardlab.engine.designers.call import REPLY_LIMIT
+from rewardlab.engine.designers.interface import CHARS_PER_TOKEN, Prompt
 from rewardlab.engine.errors import RewardlabError
 from rewardlab.engine.events import CapReached
 from rewardlab.engine.spec import SHARES_OF_THE_STEP_CAP, Budget
@@ -12,6 +13,7 @@ from rewardlab.sessions.journal import Journal
 
 FEWEST_REPLY_TOKENS = 300
 """A shorter reply couldn't hold a reward."""
+MOST_REPLY_TOKENS = REPLY_LIMIT // CHARS_PER_TOKEN
 BYTES_PER_PROMPT_TOKEN = 2
 """About half of what English and code take, so that a prompt isn't underrated."""
 
@@ -26,20 +28,43 @@ class Meter:
         self._state = journal.state
         self._caps = journal.state.spec.caps
         self._reserved: dict[str, int] = {}
+        self._tokens_held: dict[str, int] = {}
         self._released = asyncio.Condition()
 
-    def admit_call(self, key: str, prompt: Prompt) -> Prompt:
-        """The prompt, with the most that its reply may take."""
+    def admit_probes(self, wanted: int) -> int:
+        cap = self._caps.probes
+        left = wanted if cap is None else max(cap - self._state.probes, 0)
+        if not left:
+            self._over(f"{cap:,} probes")
+        return min(wanted, left)
+
+    @asynccontextmanager
+    async def admit_call(self, key: str, prompt: Prompt | None) -> AsyncIterator[Prompt | None]:
+        """The prompt, with the most that its reply may take. Log it before awaiting anything."""
         state, caps = self._state, self._caps
-        if caps.calls is not None and state.model_calls - (key in state.own_calls) >= caps.calls:
-            raise self._over(f"{caps.calls:,} model calls")
-        if caps.tokens is None:
-            return prompt
-        asked = len((prompt.system + prompt.user).encode()) // BYTES_PER_PROMPT_TOKEN
-        room = caps.tokens - state.metered_tokens - asked
-        if room < FEWEST_REPLY_TOKENS:
-            raise self._over(f"{caps.tokens:,} tokens")
-        return prompt.model_copy(update={"most_tokens": room})
+        if prompt and caps.tokens is not None:
+            cap = caps.tokens
+            asked = len((prompt.system + prompt.user).encode()) // BYTES_PER_PROMPT_TOKEN
+
+            def room() -> int:
+                return cap - state.metered_tokens - sum(self._tokens_held.values()) - asked
+
+            # Near the cap, calls take turns, so that each may use all that is left.
+            async with self._released:
+                await self._released.wait_for(
+                    lambda: room() >= MOST_REPLY_TOKENS or not self._tokens_held
+                )
+            if room() < FEWEST_REPLY_TOKENS:
+                raise self._over(f"{cap:,} tokens")
+            prompt = prompt.but(most_tokens=min(room(), MOST_REPLY_TOKENS))
+            self._tokens_held[key] = asked + (prompt.most_tokens or 0)
+        try:
+            made = state.model_calls - (key in state.own_calls)
+            if prompt and caps.calls is not None and made >= caps.calls:
+                raise self._over(f"{caps.calls:,} model calls")
+            yield prompt
+        finally:
+            await self._release(self._tokens_held, key)
 
     @asynccontextmanager
     async def admit_run(self, key: str, budget: Budget, final: bool) -> AsyncIterator[Budget]:
@@ -65,9 +90,12 @@ class Meter:
         try:
             yield budget.model_copy(update={"most_steps": self._reserved[key]})
         finally:
-            del self._reserved[key]
-            async with self._released:
-                self._released.notify_all()
+            await self._release(self._reserved, key)
+
+    async def _release(self, held: dict[str, int], key: str) -> None:
+        held.pop(key, None)
+        async with self._released:
+            self._released.notify_all()
 
     def _over(self, cap: str) -> OverCap:
         if cap not in self._state.caps_reached:

@@ -12,7 +12,7 @@ from typing import BinaryIO
 from rewardlab.engine.errors import RewardlabError, UsageError
 from rewardlab.engine.events import GrantsChanged, SessionEnded
 from rewardlab.engine.tasks.spec import Grants
-from rewardlab.sessions.inbox import Inbox, ProbeSeeds, StopRun, StopSession
+from rewardlab.sessions.inbox import Inbox, KnockOut, ProbeSeeds, StopRun, StopSession
 from rewardlab.sessions.journal import Journal
 from rewardlab.sessions.state import SessionState
 from rewardlab.sessions.store import Session, SessionBusy
@@ -85,8 +85,17 @@ def probe_more_seeds(session: Session, revision: int | None, count: int = 4) -> 
     state = session.load(live=False)
     if not state.task or not state.can_rerun(revision):
         raise UsageError("Only the control, or a revision that passed validation, can be probed.")
+    _run_aside(session, ProbeSeeds(revision=revision, count=count))
+
+
+def knock_out(session: Session, revision: int, module: str) -> None:
+    """Probe a revision without one of its modules, in the same way."""
+    _run_aside(session, KnockOut(revision=revision, module=module))
+
+
+def _run_aside(session: Session, command: ProbeSeeds | KnockOut) -> None:
     admit(session)
-    letter = Inbox(session.folder).put(ProbeSeeds(revision=revision, count=count))
+    letter = Inbox(session.folder).put(command)
     if session.runner_alive():  # It may be on its way out, and never look.
         threading.Thread(target=_see_to_it, args=(session, letter), daemon=True).start()
     else:

@@ -7,8 +7,8 @@ from typing import Any
 from rewardlab.engine import events as ev
 from rewardlab.engine.designers.choose import resolve_model
 from rewardlab.engine.errors import UsageError
-from rewardlab.engine.presets import method_for
 from rewardlab.engine.spec import SessionSpec
+from rewardlab.engine.strategies.catalog import sized
 from rewardlab.sessions.launch import checked_spec
 from rewardlab.sessions.log import LogWriter
 from rewardlab.sessions.state import SessionState
@@ -19,6 +19,7 @@ from rewardlab.sessions.trust import is_trusted, refuse_unless_harmless
 _LEFT_BEHIND = (
     *(ev.SessionStarted, ev.SessionResumed, ev.SessionEnded, ev.RunnerLeft),
     *(ev.AutoSwitched, ev.GrantsChanged, ev.CapReached, ev.SeedsRequested),
+    *(ev.KnockoutRequested, ev.SteerRejected),
 )
 
 
@@ -92,7 +93,6 @@ def _respecified(
     caps: dict[str, int | None],
     auto: bool,
 ) -> SessionSpec:
-    assert state.task
     spec = state.spec
     fields: dict[str, Any] = spec.model_dump() | {"auto": auto}
     if model or base_url:
@@ -100,12 +100,9 @@ def _respecified(
         same_provider = model.partition(":")[0] == spec.model.partition(":")[0]
         base_url = base_url or (spec.base_url if same_provider else None)
         fields |= {"model": resolve_model(model, spec.preset, base_url), "base_url": base_url}
-    # Each round is one request of the strategy's, whose number begins its revisions' keys.
-    requests = {each.key.split(".")[0] for each in past if isinstance(each, ev.RevisionProposed)}
-    more = (
-        method_for(spec.preset, spec.task, state.task.family).rounds if rounds is None else rounds
-    )
-    fields["method"]["rounds"] = len(requests) - 1 + more
+    usual, _ = sized(spec.strategy, spec.preset, probes=caps.get("probes"))
+    begun = sum(isinstance(each, ev.RoundBegan) for each in past)
+    fields["method"]["rounds"] = max(begun - 1, 0) + (usual["rounds"] if rounds is None else rounds)
     fields["caps"] |= {name: cap for name, cap in caps.items() if cap is not None}
     return checked_spec(fields)
 

@@ -16,6 +16,7 @@ from rewardlab.engine.designers.redaction import Redactor
 from rewardlab.engine.events import Decision
 from rewardlab.engine.files import write_atomically
 from rewardlab.engine.frozen import Frozen
+from rewardlab.engine.pool.modules import Steer
 
 
 class Decide(Frozen):
@@ -54,11 +55,26 @@ class ProbeSeeds(Frozen):
     count: int = Field(default=4, gt=0, le=100)
 
 
+class KnockOut(Frozen):
+    """Probe a revision without one of its modules."""
+
+    type: Literal["knock_out"] = "knock_out"
+    revision: int
+    module: str
+
+
+class SteerModule(Frozen):
+    type: Literal["steer_module"] = "steer_module"
+    steer: Steer
+
+
 class StopSession(Frozen):
     type: Literal["stop_session"] = "stop_session"
 
 
-Command = Decide | Dismiss | SwitchAuto | StopRun | ProbeSeeds | StopSession
+Command = (
+    Decide | Dismiss | SwitchAuto | StopRun | ProbeSeeds | KnockOut | SteerModule | StopSession
+)
 
 
 class _Envelope(RootModel[Annotated[Command, Field(discriminator="type")]]):

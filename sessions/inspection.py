@@ -1,7 +1,7 @@
 """A look at a task or a reward, with no training and no session."""
 
 from rewardlab.engine.designers.interface import RewardRequest
-from rewardlab.engine.designers.prompting import reward_prompt
+from rewardlab.engine.designers.prompting import prompt_for
 from rewardlab.engine.diagnosis.report import Report
 from rewardlab.engine.inspector import open_inspector
 from rewardlab.engine.presets import method_for
@@ -20,7 +20,7 @@ def first_prompt(task: TaskSpec, brief: TaskBrief, settings: Settings, goal: str
     """What a session would open with."""
     feedback = method_for(settings.preset, task, brief.family).feedback
     request = RewardRequest(task=brief, feedback=feedback, goal=goal)
-    return reward_prompt(request, settings.templates).user
+    return prompt_for(request, settings.templates).user
 
 
 async def check_reward(task: TaskSpec, source: str, preset: PresetName) -> Report:

@@ -3,7 +3,15 @@
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from rewardlab.engine.events import DecisionMade, Event, Live, Record, SessionEnded
+from rewardlab.engine.events import (
+    DecisionMade,
+    Event,
+    Live,
+    PointReached,
+    Record,
+    SessionEnded,
+    TextStreamed,
+)
 from rewardlab.sessions.log import LogWriter
 from rewardlab.sessions.state import SessionState
 from rewardlab.sessions.store import Session
@@ -14,9 +22,10 @@ Observer = Callable[[Record, SessionState], None]
 
 class Journal:
     def __init__(self, session: Session, observer: Observer | None = None) -> None:
-        events = session.reader(live=False).poll()
+        records = session.reader().poll()  # With the curves, which strategies read.
+        events = [each for each in records if not isinstance(each, PointReached | TextStreamed)]
         self.session = session
-        self.state = session.fold(events)
+        self.state = session.fold(records)
         self.is_new = len(events) == 1
         self._observer = observer
         self._writer = LogWriter(session.folder, len(events))
@@ -43,7 +52,7 @@ class Journal:
             self._observer(record, self.state)
 
 
-def _before_failures(events: list[Record]) -> Iterator[str]:
+def _before_failures(events: list[Event]) -> Iterator[str]:
     key = ""
     for event in events:
         if isinstance(event, DecisionMade):

@@ -1,61 +1,103 @@
 """The lab that strategies work in. It numbers their calls, so that each outcome has a key."""
 
 import asyncio
-from collections.abc import Coroutine, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from copy import copy
+from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import Any, TypeVar
 
 from rewardlab.engine.designers.interface import RewardRequest, Tried
+from rewardlab.engine.designers.questions import Answer, Question
+from rewardlab.engine.events import Note
 from rewardlab.engine.outcomes import Revision, Training
-from rewardlab.engine.spec import SessionSpec
-from rewardlab.engine.tasks.brief import TaskBrief
+from rewardlab.engine.pool.modules import Pool
+from rewardlab.engine.strategies.lab import Item, Lab, Outcome, Round
+from rewardlab.sessions.briefing import Briefing
+from rewardlab.sessions.calls import Calls
+from rewardlab.sessions.caps import Meter, OverCap
+from rewardlab.sessions.journal import Journal
+from rewardlab.sessions.pools import Pools
 from rewardlab.sessions.proposals import Proposals
+from rewardlab.sessions.rounds import rounds
 from rewardlab.sessions.runs import Runs
 
-Outcome = TypeVar("Outcome")
 
-
+@dataclass
 class SessionLab:
-    def __init__(
-        self,
-        spec: SessionSpec,
-        task: TaskBrief,
-        proposals: Proposals,
-        runs: Runs,
-        control: asyncio.Task[Training],
-    ) -> None:
-        self.method = spec.method
+    journal: Journal
+    meter: Meter
+    briefing: Briefing
+    calls: Calls
+    proposals: Proposals
+    runs: Runs
+    pools: Pools
+    control_run: asyncio.Task[Training]
+    tried: list[Tried] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        spec, task = self.journal.state.spec, self.journal.state.task
+        assert task
+        self.method, self.seed = spec.method, spec.seed
         self.first_request = RewardRequest(task=task, feedback=spec.method.feedback, goal=spec.goal)
-        self.tried: list[Tried] = []
-        self._proposals = proposals
-        self._runs = runs
-        self._control = control
-        self._calls = count()
-        self._written = {"0.0": spec.reward}  # The user's own reward answers the first request.
+        self._branch, self._numbers, self._round = "", count(), 0
 
-    async def propose(self, requests: Sequence[RewardRequest]) -> list[Revision]:
-        return await _together(
-            self._proposals.propose(key, request, self._written.get(key))
-            for key, request in self._keyed(requests)
-        )
+    def rounds(self) -> Iterator[Round]:
+        for round in rounds(self.journal, self.meter, self.tried):
+            self._round = round.number
+            yield round
 
-    async def probe(self, revisions: Sequence[Revision]) -> list[Training]:
-        return await _together(self._probe(*keyed) for keyed in self._keyed(revisions))
+    async def each(
+        self, work: Callable[[Lab, Item], Awaitable[Outcome]], items: Iterable[Item]
+    ) -> list[Outcome]:
+        call = next(self._numbers)
+        refusals: list[OverCap] = []
+
+        async def branch(index: int, item: Item) -> list[Outcome]:
+            lab = copy(self)
+            lab._branch, lab._numbers = f"{self._branch}{call}.{index}.", count()
+            try:
+                return [await work(lab, item)]
+            except OverCap as over:  # The others have been paid for, so they may finish.
+                refusals.append(over)
+                return []
+
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(branch(*numbered)) for numbered in enumerate(items)]
+        if refusals:
+            raise refusals[0]
+        return [task.result()[0] for task in tasks]
+
+    async def ask(self, question: Question[Answer]) -> Answer | None:
+        briefed = replace(question, about=self.briefing(question.about))
+        return await self.calls.answer(self._key(), briefed)
+
+    async def propose(self, request: RewardRequest) -> Revision:
+        # The user's own reward answers the first request. A pool takes it in as a module.
+        is_first = not (self._round or request.variant or request.modules)
+        own = self.journal.state.spec.reward if is_first else None
+        return await self.proposals.propose(self._key(), request, own)
+
+    async def probe(self, revision: Revision) -> Tried:
+        key = self._key()
+        if revision.failure:
+            failed = Training(ended="failed", last=None, failure=revision.failure)
+            return Tried(revision=revision, probe=failed)
+        probe = await self.runs.train(key, "probe", revision)
+        curve = tuple(self.journal.state.runs[key].curve)
+        self.tried.append(Tried(revision=revision, probe=probe, curve=curve))
+        return self.tried[-1]
 
     async def control(self) -> Training:
-        return await self._control
+        return await self.control_run
 
-    async def _probe(self, key: str, revision: Revision) -> Training:
-        probe = await self._runs.train(key, "probe", revision)
-        self.tried.append(Tried(revision=revision, probe=probe))
-        return probe
+    async def starting_pool(self) -> Pool:
+        return await self.pools.seed(self._key())
 
-    def _keyed(self, requests: Sequence[Outcome]) -> list[tuple[str, Outcome]]:
-        call = next(self._calls)
-        return [(f"{call}.{index}", request) for index, request in enumerate(requests)]
+    def record(self, note: Note) -> None:
+        key = self._key()
+        if not self.journal.recall(type(note), key):
+            self.journal.record(note.but(key=key))
 
-
-async def _together(work: Iterable[Coroutine[Any, Any, Outcome]]) -> list[Outcome]:
-    async with asyncio.TaskGroup() as group:
-        tasks = [group.create_task(coroutine) for coroutine in work]
-    return [task.result() for task in tasks]
+    def _key(self) -> str:
+        """Each level is a call's number and a branch's. A single call is its own branch 0."""
+        return f"{self._branch}{next(self._numbers)}.0"

@@ -7,21 +7,23 @@ from pydantic import ValidationError
 from rewardlab.engine.designers.choose import resolve_model
 from rewardlab.engine.designers.redaction import Redactor
 from rewardlab.engine.errors import UsageError, first_problem
+from rewardlab.engine.pool.modules import Pool
 from rewardlab.engine.presets import method_for
 from rewardlab.engine.spec import SHARES_OF_THE_STEP_CAP, SessionSpec
-from rewardlab.engine.strategies import STRATEGIES
+from rewardlab.engine.strategies.catalog import sized
 from rewardlab.engine.tasks.catalog import family_of
 from rewardlab.engine.tasks.resolve import resolve_task
 from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.sessions.blocking import wait_for
 from rewardlab.sessions.inspection import describe_task
-from rewardlab.sessions.settings import load_settings
+from rewardlab.sessions.settings import laid_over, load_settings
 
 
 def make_spec(
     task: TaskSpec | str,
     *,
     reward: str | None = None,
+    pool: Pool = (),
     goal: str | None = None,
     seed: int = 0,
     auto: bool = False,
@@ -31,28 +33,37 @@ def make_spec(
 
     Any but a built-in task is tried out first, so that one that can't run leaves no session.
     """
+    if pool and not flags.get("strategy"):
+        flags["strategy"] = "mlref"
     settings = load_settings(**flags)
-    if settings.strategy not in STRATEGIES:
-        raise UsageError(f"No strategy {settings.strategy!r}. There is: {', '.join(STRATEGIES)}.")
+    sizes, probes = sized(
+        settings.strategy,
+        settings.preset,
+        settings.rounds,
+        settings.candidates,
+        settings.max_probes,
+    )
     task = resolve_task(task) if isinstance(task, str) else task
-    _refuse_keys({"task": task.model_dump(), "reward": reward, "goal": goal})
+    _refuse_keys({"task": task.model_dump(), "reward": reward, "pool": pool, "goal": goal})
     family = (task.is_stock and family_of(task)) or wait_for(describe_task(task)).family
     method: dict[str, Any] = method_for(settings.preset, task, family).model_dump()
-    method |= settings.model_dump(include={"rounds", "checker"}, exclude_none=True)
+    method |= sizes | settings.model_dump(include={"checker"}, exclude_none=True)
     if settings.probe_steps is not None:
         method["probe"] |= {"amount": settings.probe_steps, "unit": "steps"}
-    caps = (settings.max_calls, settings.max_tokens, settings.max_training_steps)
+    caps = (settings.max_calls, settings.max_tokens, settings.max_training_steps, probes)
     return checked_spec(
         {
             **settings.model_dump(include={"base_url", "strategy", "preset", "idle_minutes"}),
+            **settings.model_dump(include={"workers", "parallel_calls"}),
             "task": task,
             "model": resolve_model(settings.model, settings.preset, settings.base_url),
-            "method": method,
+            "method": laid_over(method, settings.method),
+            "pool": pool,
             "reward": reward,
             "goal": goal,
             "seed": seed,
             "auto": auto,
-            "caps": dict(zip(("calls", "tokens", "steps"), caps, strict=True)),
+            "caps": dict(zip(("calls", "tokens", "steps", "probes"), caps, strict=True)),
             "prompts": settings.templates,
         }
     )
@@ -63,6 +74,8 @@ def checked_spec(fields: dict[str, Any]) -> SessionSpec:
         spec = SessionSpec.model_validate(fields)
     except ValidationError as error:
         raise UsageError(first_problem(error)) from None
+    if spec.pool and not (spec.strategy == "mlref" and spec.method.mlref.pool):
+        raise UsageError("Only the mlref strategy, with its pool on, can start from a pool.")
     fewest = SHARES_OF_THE_STEP_CAP * spec.method.learner.steps_per_update
     if spec.caps.steps and spec.caps.steps < fewest:
         raise UsageError(f"On this task, the cap on training steps must be at least {fewest:,}.")

@@ -15,7 +15,7 @@ from rewardlab.sessions.store import Session, all_sessions
 from rewardlab.sessions.summary import Digest, digest_of, placed
 
 _FILE = "summary.json"
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise it when the summary's fields or meaning change."""
 
 

@@ -16,7 +16,15 @@ from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.text import plain
 from rewardlab.sessions.state import SessionState
 from rewardlab.sessions.store import Session
-from rewardlab.sessions.wording import designer, finding_line, run_line, run_name, score
+from rewardlab.sessions.wording import (
+    designer,
+    finding_line,
+    left_out_lines,
+    merge_line,
+    run_line,
+    run_name,
+    score,
+)
 
 
 class Bars:
@@ -77,15 +85,24 @@ class Narrator(Bars):
         super().__init__(shown)
         self._moves: dict[str, Callable[[Point], None]] = {}
         spec = session.load(live=False).spec
-        setup = f"{spec.task.name}, {spec.preset} preset, designer {designer(spec.model)}"
-        self.say(f"Session {session.id}: {setup}")
+        setup = f"{spec.task.name}, {spec.strategy}, {spec.preset} preset"
+        self.say(f"Session {session.id}: {setup}, designer {designer(spec.model)}")
 
     def observe(self, record: ev.Record, state: SessionState) -> None:
         match record:
             case ev.TaskDescribed() if record.brief.context:
                 self.say(_disclosure(state.spec, record.brief))
             case ev.PromptSent() if record.prompt:
-                self.say("Asking the model")
+                self.say(f"Asking the model{record.topic and ' to '}{record.topic}")
+            case ev.AnswerJudged() if record.problem:
+                self.say(f"Unusable answer ({state.calls[record.key].topic}): {record.problem}")
+            case ev.PoolSeeded():
+                for line in left_out_lines(record):
+                    self.say(line)
+            case ev.PoolMerged():
+                self.say(merge_line(record))
+            case ev.TrainingReused():
+                self.say(run_line(state.runs[record.key]))
             case ev.RevisionProposed(revision=revision):
                 verdict = f"failed: {revision.failure}" if revision.failure else "is valid"
                 self.say(f"r{revision.id} {verdict}")

@@ -4,39 +4,37 @@ import asyncio
 from functools import partial
 from itertools import count
 
-from rewardlab.engine.designers.interface import Designer, Reply, RewardRequest
-from rewardlab.engine.events import (
-    DecisionMade,
-    PromptSent,
-    ReplyReceived,
-    RevisionProposed,
-    TextStreamed,
-)
-from rewardlab.engine.outcomes import Revision
-from rewardlab.engine.reward.extraction import extract_reward
-from rewardlab.sessions.caps import Meter, OverCap
+from rewardlab.engine.designers.interface import RewardRequest
+from rewardlab.engine.events import DecisionMade, PromptSent, RevisionProposed
+from rewardlab.engine.outcomes import Failure, Revision
+from rewardlab.engine.pool.assembly import reconcile
+from rewardlab.engine.reward.extraction import extract_reward, remarks_in
+from rewardlab.sessions.briefing import Briefing
+from rewardlab.sessions.calls import Calls
+from rewardlab.sessions.caps import OverCap
 from rewardlab.sessions.checks import Checks
 from rewardlab.sessions.journal import Journal
 from rewardlab.sessions.reviews import Reviews, Validate
+
+_REJECTED = Failure(kind="invalid", message="a person rejected it")
 
 
 class Proposals:
     def __init__(
         self,
         journal: Journal,
-        designer: Designer,
+        calls: Calls,
+        briefing: Briefing,
         reviews: Reviews,
         checks: Checks,
         validate: Validate,
-        meter: Meter,
     ) -> None:
         self._journal = journal
-        self._designer = designer
+        self._calls = calls
+        self._briefing = briefing
         self._reviews = reviews
         self._checks = checks
         self._validate = validate
-        self._meter = meter
-        self._instructions: tuple[str, ...] = ()
 
     async def propose(self, key: str, request: RewardRequest, written: str | None) -> Revision:
         """`written` is a person's source, to use in place of the designer's first answer."""
@@ -46,7 +44,7 @@ class Proposals:
         for attempt in count():
             step = f"{key}.{attempt}"
             try:
-                revision = await self._revision(step, self._briefed(request), written)
+                revision = await self._revision(step, self._briefing(request), written)
             except OverCap:  # What was sent back is then the best that there will be.
                 if request.draft and not request.draft.failure:
                     return request.draft
@@ -69,10 +67,12 @@ class Proposals:
                 step, revision, partial(self._needs_repair, revision, may_repair)
             )
             request = request.model_copy(update={"repair": decision.action == "repair"})
+            if decision.action == "reject":
+                return revision.but(failure=_REJECTED)
             if decision.action == "edit":
                 written = decision.text
             elif decision.action == "re-prompt":
-                self._instructions += (decision.text,)
+                self._briefing.instruct(decision.text)
                 retries_left = method.retries
             elif decision.action == "repair":
                 repairs_left -= 1
@@ -99,17 +99,8 @@ class Proposals:
         if not revision.failure or request.parent or revision.author != "designer":
             return False
         asked_again = self._journal.recall(PromptSent, f"{key}.{attempt + 1}")
-        return bool(asked_again) or f"{key}.{attempt}" in self._journal.fatal_decisions
-
-    def _briefed(self, request: RewardRequest) -> RewardRequest:
-        subject = request.draft or (request.parent and request.parent.revision)
-        evidence = self._checks.evidence(subject) if subject else {}
-        history = tuple(
-            tried.model_copy(update={"has_fault": self._checks.holds_back(tried.revision)})
-            for tried in request.history
-        )
-        briefing = {"instructions": self._instructions, "history": history, **evidence}
-        return request.model_copy(update=briefing)
+        was_fatal = f"{key}.{attempt}" in self._journal.fatal_decisions
+        return bool(asked_again) or (was_fatal and not self._journal.state.probes)
 
     def _needs_repair(self, revision: Revision, may_repair: bool) -> bool:
         if revision.failure:  # The user's own file: a model can mend it, and `rules` can't.
@@ -119,34 +110,30 @@ class Proposals:
     async def _revision(self, key: str, request: RewardRequest, written: str | None) -> Revision:
         if proposed := self._journal.recall(RevisionProposed, key):
             return proposed.revision
-        source, failure, printed = written, None, ""
+        source = request.written if written is None and not request.draft else written
+        failure, printed, remarks, modules = None, "", "", request.modules
         if source is None:
-            reply = await self._reply(key, request)
+            reply = await self._calls.reply(key, request)
             source, failure = await asyncio.to_thread(extract_reward, reply)
+            remarks = remarks_in(reply)
         if not failure:
             failure, printed = await self._validate(source)
-        parent = request.draft or (request.parent and request.parent.revision)
+        if not failure and request.written and source != request.written:
+            modules, kept = reconcile(modules, request.written, source, written is not None)
+            if kept != source:
+                source, (failure, printed) = kept, await self._validate(kept)
+        crossed = request.relatives if request.approach == "crossover" else ()
+        parents = [tried.revision for tried in (request.parent, *crossed) if tried]
         revision = Revision(
             id=len(self._journal.state.revisions),
-            parents=(parent.id,) if parent else (),
+            parents=tuple(each.id for each in ([request.draft] if request.draft else parents)),
             source=source,
             author="designer" if written is None else "person",
             failure=failure,
             printed=printed,
+            remarks=remarks,
+            approach=request.approach,
+            modules=modules,
         )
         self._journal.record(RevisionProposed(key=key, revision=revision))
         return revision
-
-    async def _reply(self, key: str, request: RewardRequest) -> Reply:
-        if received := self._journal.recall(ReplyReceived, key):
-            return received.reply
-        prompt = self._designer.prompt(request)
-        prompt = prompt and self._meter.admit_call(key, prompt)
-        self._journal.record(PromptSent(key=key, prompt=prompt))
-        reply = await self._designer.reply(
-            request,
-            lambda text: self._journal.record_live(TextStreamed(key=key, text=text)),
-            prompt,
-        )
-        self._journal.record(ReplyReceived(key=key, reply=reply))
-        return reply

@@ -1,12 +1,13 @@
-"""Probes on more seeds. They inform a person, and never the strategy."""
+"""Probes on more seeds, or less a module. They inform a person, and never the strategy."""
 
 import asyncio
 import contextlib
 
-from rewardlab.engine.events import SeedsRequested
+from rewardlab.engine.events import KnockoutRequested, Purpose, SeedsRequested
 from rewardlab.engine.inspector import WORKERS
+from rewardlab.engine.pool.assembly import without
 from rewardlab.sessions.caps import OverCap
-from rewardlab.sessions.inbox import ProbeSeeds
+from rewardlab.sessions.inbox import KnockOut, ProbeSeeds
 from rewardlab.sessions.journal import Journal
 from rewardlab.sessions.runs import Runs
 
@@ -18,9 +19,11 @@ class Reruns:
         self._group = group
         self._going: set[asyncio.Task[None]] = set()
         # They queue here, not for a worker, so that the session's own runs needn't wait for all.
-        self._turns = asyncio.Semaphore(WORKERS)
+        self._turns = asyncio.Semaphore(journal.state.spec.workers or WORKERS)
         for revision, seeds in journal.state.seeds_requested.items():
-            self._start(revision, seeds)
+            self._start_seeds(revision, seeds)
+        for revision, module in journal.state.pool.knockouts_requested:
+            self._start_knockout(revision, module)
 
     @property
     def busy(self) -> bool:
@@ -44,18 +47,38 @@ class Reruns:
         ]
         seeds = fresh[: command.count]
         self._journal.record(SeedsRequested(revision=revision, seeds=tuple(seeds)))
-        self._start(revision, seeds)
+        self._start_seeds(revision, seeds)
 
-    def _start(self, revision: int | None, seeds: list[int]) -> None:
+    def knock_out(self, command: KnockOut) -> None:
+        state, revision, module = self._journal.state, command.revision, command.module
+        is_new = (revision, module) not in state.pool.knockouts_requested
+        source = state.revisions[revision].revision.source if state.can_rerun(revision) else ""
+        if is_new and without(source, module):
+            self._journal.record(KnockoutRequested(revision=revision, module=module))
+            self._start_knockout(revision, module)
+
+    def _start_seeds(self, revision: int | None, seeds: list[int]) -> None:
         for seed in seeds:
-            task = self._group.create_task(self._probe(revision, seed))
-            self._going.add(task)
-            task.add_done_callback(self._going.discard)
+            key = f"seed.{'control' if revision is None else revision}.{seed}"
+            self._start(key, "rerun", revision, seed)
 
-    async def _probe(self, number: int | None, seed: int) -> None:
-        state = self._journal.state
-        revision = None if number is None else state.revisions[number].revision
-        key = f"seed.{'control' if number is None else number}.{seed}"
-        async with self._turns:
-            with contextlib.suppress(OverCap):
-                await self._runs.train(key, "rerun", revision, seed)
+    def _start_knockout(self, revision: int, module: str) -> None:
+        self._start(f"without.{revision}.{module}", "knockout", revision, less=module)
+
+    def _start(
+        self,
+        key: str,
+        purpose: Purpose,
+        number: int | None,
+        seed: int | None = None,
+        less: str = "",
+    ) -> None:
+        async def probe() -> None:
+            revision = None if number is None else self._journal.state.revisions[number].revision
+            async with self._turns:
+                with contextlib.suppress(OverCap):
+                    await self._runs.train(key, purpose, revision, seed, less)
+
+        task = self._group.create_task(probe())
+        self._going.add(task)
+        task.add_done_callback(self._going.discard)

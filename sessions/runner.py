@@ -13,14 +13,16 @@ from functools import partial
 from pathlib import Path
 
 from rewardlab.engine.designers.choose import make_designer
+from rewardlab.engine.designers.interface import best_first
 from rewardlab.engine.errors import RewardlabError
 from rewardlab.engine.events import RunnerLeft, SessionEnded, SessionResumed, TaskDescribed
 from rewardlab.engine.outcomes import Revision
-from rewardlab.engine.strategies import STRATEGIES
-from rewardlab.engine.strategies.lab import best_first
+from rewardlab.engine.strategies.catalog import strategy_named
 from rewardlab.engine.tasks.catalog import runs_on_kernel
 from rewardlab.engine.workshop import Workshop, open_workshop
 from rewardlab.sessions.blocking import wait_for
+from rewardlab.sessions.briefing import Briefing
+from rewardlab.sessions.calls import Calls
 from rewardlab.sessions.caps import Meter, OverCap
 from rewardlab.sessions.checks import Checks
 from rewardlab.sessions.control import claim
@@ -28,7 +30,9 @@ from rewardlab.sessions.inbox import (
     Decide,
     Dismiss,
     Inbox,
+    KnockOut,
     ProbeSeeds,
+    SteerModule,
     StopRun,
     StopSession,
     SwitchAuto,
@@ -36,11 +40,13 @@ from rewardlab.sessions.inbox import (
 from rewardlab.sessions.journal import Journal, Observer
 from rewardlab.sessions.lab import SessionLab
 from rewardlab.sessions.listing import quick_summary
+from rewardlab.sessions.pools import Pools
 from rewardlab.sessions.progress import Narrator
 from rewardlab.sessions.proposals import Proposals
 from rewardlab.sessions.reruns import Reruns
 from rewardlab.sessions.reviews import Reviews
 from rewardlab.sessions.runs import Runs
+from rewardlab.sessions.state import SessionState
 from rewardlab.sessions.store import Session
 
 INBOX_SECONDS = 0.02
@@ -71,6 +77,7 @@ class Runner:
         self._checks = Checks(journal, workshop.inspector)
         self._runs = Runs(journal, workshop, self._checks, self._meter)
         self._reruns = Reruns(journal, self._runs, group)
+        self._pools = Pools(journal, workshop.inspector)
 
     async def run(self) -> None:
         chores = [
@@ -87,32 +94,35 @@ class Runner:
 
     async def _work(self) -> None:
         journal, spec = self._journal, self._spec
-        proposals = Proposals(
-            journal, make_designer(spec), self.reviews, self._checks, self._validate, self._meter
-        )
-        task = journal.state.task
-        if not task:
-            task = await self._workshop.inspector.describe(spec.task)
-            journal.record(TaskDescribed(brief=task))
+        calls = Calls(journal, make_designer(spec), self._meter, self._validate)
+        briefing = Briefing(self._checks)
+        proposals = Proposals(journal, calls, briefing, self.reviews, self._checks, self._validate)
+        if not journal.state.task:
+            journal.record(TaskDescribed(brief=await self._workshop.inspector.describe(spec.task)))
         control = self._group.create_task(self._runs.train("control", "control", None))
+        lab = SessionLab(
+            journal, self._meter, briefing, calls, proposals, self._runs, self._pools, control
+        )
+        ranked = await self._search(lab)
+        off = {module.name for module in journal.state.pool.modules if module.off}
+        ranked.sort(key=lambda each: any(m.weight and m.name in off for m in each.modules))
         # A reward can pass its probe and fail later, so the runners-up stand by.
-        for revision in await self._search(SessionLab(spec, task, proposals, self._runs, control)):
+        for revision in ranked:
             full = await self._runs.train(f"full.{revision.id}", "full", revision)
             if not full.failure:
                 await control
                 return
-        last = journal.state.revisions[-1]
-        raise RewardlabError(f"No revision could be trained. r{last.revision.id}: {last.failure}")
+        raise RewardlabError(f"No revision could be trained. {_last_setback(journal.state)}")
 
     async def _search(self, lab: SessionLab) -> list[Revision]:
         """A cap ends any strategy in the same way: the best so far wins."""
         try:
-            return await STRATEGIES[self._spec.strategy](lab)
-        except* OverCap:
+            return await strategy_named(self._spec.strategy).search(lab)
+        except OverCap:
             ranked = best_first(sorted(lab.tried, key=lambda tried: tried.revision.id))
             if not ranked:
                 raise
-        return [tried.revision for tried in ranked]
+            return [tried.revision for tried in ranked]
 
     async def _listen(self) -> None:
         while True:
@@ -121,8 +131,8 @@ class Runner:
 
     def _obey(self) -> None:
         # A decision must wait for a runner that acts on it.
-        wanted = (ProbeSeeds, StopRun, StopSession) if self._reruns_only else (object,)
-        for command in self._inbox.take(wanted):
+        aside = (ProbeSeeds, KnockOut, StopRun, StopSession)
+        for command in self._inbox.take(aside if self._reruns_only else (object,)):
             match command:
                 case Decide():
                     self.reviews.answer(command.decision)
@@ -132,6 +142,10 @@ class Runner:
                     self.reviews.switch_auto(command.on)
                 case ProbeSeeds():
                     self._reruns.request(command)
+                case KnockOut():
+                    self._reruns.knock_out(command)
+                case SteerModule():
+                    self._group.create_task(self._pools.steer(command.steer))
                 case StopRun():
                     self._runs.stop(command.key)
                 case StopSession():
@@ -143,10 +157,19 @@ class Runner:
         since = time.monotonic()
         while time.monotonic() - since < patience:
             await asyncio.sleep(min(DOOR_SECONDS, patience / 4))
-            busy = self._reruns.busy or (state.control and not state.control.result)
+            busy = self._reruns.busy or any(not run.result for run in state.runs.values())
             if busy or not state.open_reviews or state.ended or self._journal.session.is_watched():
                 since = time.monotonic()
         raise Unattended
+
+
+def _last_setback(state: SessionState) -> str:
+    if not state.revisions:
+        call = next((call for call in reversed(state.calls.values()) if call.problem), None)
+        why = f" Asked to {call.topic}: {call.problem}." if call else ""
+        return f"No module could be written.{why} Start again with another model."
+    last = state.revisions[-1]
+    return f"r{last.revision.id}: {last.failure or 'it was rejected.'}"
 
 
 def run_session(
@@ -201,8 +224,11 @@ async def _run(journal: Journal, auto: bool, reruns_only: bool) -> None:
         if signal.getsignal(number) == signal.SIG_DFL:
             with contextlib.suppress(RuntimeError):
                 asyncio.get_running_loop().add_signal_handler(number, this.cancel)
-    simulator = runs_on_kernel(journal.state.spec.task)
-    async with open_workshop(simulator=simulator) as workshop, asyncio.TaskGroup() as group:
+    spec = journal.state.spec
+    async with (
+        open_workshop(simulator=runs_on_kernel(spec.task), workers=spec.workers) as workshop,
+        asyncio.TaskGroup() as group,
+    ):
         runner = Runner(journal, workshop, group, reruns_only)
         if auto:
             runner.reviews.switch_auto(True)

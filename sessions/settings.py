@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
+from pydantic import Field, JsonValue, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
 
 from rewardlab.engine.errors import UsageError, first_problem
 from rewardlab.engine.files import read_toml
 from rewardlab.engine.frozen import Frozen
-from rewardlab.engine.spec import IDLE_MINUTES, Checker, PresetName
+from rewardlab.engine.spec import IDLE_MINUTES, PARALLEL_CALLS, Checker, PresetName
 
 Layer = tuple[str, dict[str, Any]]
 """Where some settings come from, and what they are."""
@@ -24,11 +24,17 @@ class Settings(Frozen):
     strategy: str = "diagnostic"
     preset: PresetName = "fast"
     rounds: NonNegativeInt | None = None
+    candidates: PositiveInt | None = None
     probe_steps: PositiveInt | None = None
     checker: Checker | None = None
+    max_probes: PositiveInt | None = None
     max_calls: PositiveInt | None = None
     max_tokens: PositiveInt | None = None
     max_training_steps: PositiveInt | None = None
+    workers: PositiveInt | None = None
+    parallel_calls: PositiveInt = PARALLEL_CALLS
+    method: dict[str, JsonValue] = Field(default_factory=dict)
+    """Fields of the preset to replace, such as {"mlref": {"margin": 0.2}}."""
     idle_minutes: PositiveFloat = IDLE_MINUTES
     prompts: Path | None = None
     theme: str | None = None
@@ -65,8 +71,20 @@ def traced_settings(**flags: Any) -> dict[str, tuple[Any, str]]:
         earlier, later = _provider(found.get("model", [""])[0]), _provider(checked.model or "")
         if later in ("rules", "command") or (earlier and later and earlier != later):
             found.pop("base_url", None)
+        checked = checked.but(method=laid_over(found.get("method", [{}])[0], checked.method))
         found |= {name: (getattr(checked, name), origin) for name in values}
     return found
+
+
+def laid_over(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
+    """Tables are merged, and a dotted key reaches into them."""
+    merged = dict(below)
+    for path, value in above.items():
+        name, _, rest = path.partition(".")
+        value = {rest: value} if rest else value
+        inner = merged[name] if isinstance(merged.get(name), dict) else {}
+        merged[name] = laid_over(inner, value) if isinstance(value, dict) else value
+    return merged
 
 
 def _provider(model: str) -> str:
@@ -78,7 +96,7 @@ def _layers(flags: dict[str, Any]) -> list[Layer]:
     written = read_toml(path, names) if path.exists() or os.getenv("REWARDLAB_CONFIG") else {}
     if isinstance(written.get("prompts"), str):
         written["prompts"] = path.parent / Path(written["prompts"]).expanduser()
-    variables = {name: f"REWARDLAB_{name.upper()}" for name in names}
+    variables = {name: f"REWARDLAB_{name.upper()}" for name in names if name != "method"}
     return [
         (str(path), written),
         # One by one, so that an error names its variable. `model` comes before `base_url`.

@@ -1,6 +1,5 @@
 """A session as a fold over its records. Live view, attach, replay and `show` all use this."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,6 +10,7 @@ from rewardlab.engine.diagnosis.triggers import diagnose
 from rewardlab.engine.outcomes import Failure, Point, Revision, Training, Trigger
 from rewardlab.engine.spec import Budget
 from rewardlab.engine.tasks.brief import TaskBrief
+from rewardlab.sessions.pool_state import PoolState
 
 Status = Literal["finished", "running", "waiting", "interrupted", "failed"]
 
@@ -23,6 +23,10 @@ class Call:
     text: str = ""
     """The reply so far."""
     reply: Reply | None = None
+    topic: str = ""
+    """Empty where it asks for a revision."""
+    problem: str | None = None
+    """Why the answer to a strategy's question was unusable."""
 
     @property
     def metered_tokens(self) -> int:
@@ -63,6 +67,10 @@ class Run:
     result: Training | None = None
     check: Check | None = None
     """Of what the trained policy did."""
+    without: str = ""
+    """The module that a knock-out lacks."""
+    twin: str = ""
+    """The key of the run that stands for this one, which trained nothing itself."""
 
     @property
     def last(self) -> Point | None:
@@ -89,6 +97,10 @@ class RevisionState:
     """From before any training."""
     decision: ev.DecisionMade | None = None
     runs: list[Run] = field(default_factory=list)
+    round: int = 0
+    rated: ev.RevisionRated | None = None
+    knockouts: dict[str, Run] = field(default_factory=dict)
+    """By module. They aren't among `runs`."""
 
     @property
     def failure(self) -> Failure | None:
@@ -112,6 +124,8 @@ class SessionState:
         self.reruns: dict[int | None, list[Run]] = {}
         """By revision, with None for the control. They are in `runs` too, and in no revision."""
         self.seeds_requested: dict[int | None, list[int]] = {}
+        self.rounds: list[ev.RoundBegan] = []
+        self.pool = PoolState()
         self.caps_reached: list[str] = []
         self.origin: ev.Forked | None = None
         self._inherited: set[str] = set()
@@ -119,18 +133,26 @@ class SessionState:
         self.ended: ev.SessionEnded | None = None
 
     def apply(self, record: ev.Record) -> None:
+        self.pool.apply(record)
         match record:
             case ev.TaskDescribed():
                 self.task = record.brief
             case ev.PromptSent():
-                self.calls[record.key] = Call(record.prompt)
+                self.calls[record.key] = Call(record.prompt, topic=record.topic)
+            case ev.AnswerJudged():
+                self.calls[record.key].problem = record.problem
+            case ev.RoundBegan():
+                self.rounds.append(record)
+            case ev.RevisionRated():
+                self.revisions[record.revision].rated = record
             case ev.TextStreamed() if not self.calls[record.key].reply:
                 self.calls[record.key].text += record.text
             case ev.ReplyReceived():
                 call = self.calls[record.key]
                 call.reply, call.text = record.reply, record.reply.text
             case ev.RevisionProposed():
-                self.revisions.append(RevisionState(record.revision, self.calls.get(record.key)))
+                call_made, round = self.calls.get(record.key), max(len(self.rounds) - 1, 0)
+                self.revisions.append(RevisionState(record.revision, call_made, round=round))
             case ev.RevisionChecked():
                 check = self.checks[record.key] = Check(record.key, record.report, record.traces)
                 owner = self.runs[record.key] if record.trained else self.revisions[record.revision]
@@ -149,7 +171,12 @@ class SessionState:
             case ev.AutoSwitched():
                 self.auto = record.on
             case ev.TrainingStarted():
-                self._start_run(record)
+                self._place(record, record.budget, record.seed).curve = []
+            case ev.TrainingReused():
+                twin = self.runs[record.twin]
+                run = self._place(record, twin.budget, twin.seed)
+                run.curve, run.result, run.twin = twin.curve, twin.result, twin.key
+                run.check = twin.check if record.purpose != "knockout" else None
             case ev.PointReached():
                 self.runs[record.key].curve.append(record.point)
             case ev.TrainingFinished():
@@ -170,17 +197,21 @@ class SessionState:
             case ev.SeedsRequested():
                 self.seeds_requested.setdefault(record.revision, []).extend(record.seeds)
 
-    def _start_run(self, event: ev.TrainingStarted) -> None:
+    def _place(
+        self, event: ev.TrainingStarted | ev.TrainingReused, budget: Budget, seed: int
+    ) -> Run:
         if event.key in self.runs:  # It was interrupted, and starts over.
-            self.runs[event.key].curve = []
-            return
-        run = Run(event.key, event.purpose, event.revision, event.budget, event.seed)
+            return self.runs[event.key]
+        run = Run(event.key, event.purpose, event.revision, budget, seed, without=event.without)
         self.runs[event.key] = run
         owner = None if event.revision is None else self.revisions[event.revision]
         if event.purpose == "rerun":
             self.reruns.setdefault(event.revision, []).append(run)
+        elif owner and event.purpose == "knockout":
+            owner.knockouts[event.without] = run
         elif owner:
             owner.runs.append(run)
+        return run
 
     def status(self, runner_alive: bool = True) -> Status:
         if self.ended:
@@ -257,12 +288,19 @@ class SessionState:
         return sum(call.metered_tokens for call in self.own_calls.values())
 
     @property
+    def _own_runs(self) -> list[Run]:
+        """Those that this session has paid for."""
+        return [run for run in self.runs.values() if not (run.twin or run.key in self._inherited)]
+
+    @property
+    def probes(self) -> int:
+        """The strategy's."""
+        return sum(run.purpose == "probe" for run in self._own_runs)
+
+    @property
     def training_steps(self) -> int:
-        return self._steps(self.runs.values())
+        return sum(run.last.steps for run in self._own_runs if run.last)
 
     @property
     def finished_steps(self) -> int:
-        return self._steps(run for run in self.runs.values() if run.result)
-
-    def _steps(self, runs: Iterable[Run]) -> int:
-        return sum(run.last.steps for run in runs if run.last and run.key not in self._inherited)
+        return sum(run.last.steps for run in self._own_runs if run.last and run.result)

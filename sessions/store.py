@@ -17,6 +17,7 @@ from rewardlab.engine.designers.redaction import Redactor
 from rewardlab.engine.errors import UsageError
 from rewardlab.engine.events import Record, SessionStarted
 from rewardlab.engine.files import home, write_atomically
+from rewardlab.engine.pool.modules import Pool
 from rewardlab.engine.spec import SessionSpec
 from rewardlab.engine.text import plain
 from rewardlab.sessions import locks, trust
@@ -59,6 +60,11 @@ class Session:
     def load(self, *, live: bool = True) -> SessionState:
         """The session as it stands. Without `live`, curves are left out."""
         return self.fold(self.reader(live=live).poll())
+
+    def pool(self) -> Pool:
+        if pool := self.load(live=False).pool.modules:
+            return pool
+        raise UsageError(f"Session {self.id} has no pool. One comes from --strategy mlref.")
 
     def send(self, command: Command) -> None:
         Inbox(self.folder).put(command)

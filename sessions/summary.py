@@ -24,6 +24,7 @@ class Digest(Frozen):
     preset: str
     seed: int
     tokens: int
+    probes: int
     training_steps: int
     started: str
     goal: str = ""
@@ -82,6 +83,7 @@ def digest_of(state: SessionState) -> Digest:
         preset=spec.preset,
         seed=spec.seed,
         tokens=state.tokens,
+        probes=state.probes,
         training_steps=state.training_steps,
         started=datetime.fromtimestamp(state.started).astimezone().isoformat("T", "seconds"),
         **known,

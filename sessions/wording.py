@@ -11,7 +11,8 @@ from rewardlab.engine.tasks.catalog import TASKS
 from rewardlab.engine.text import figure
 
 if TYPE_CHECKING:  # A check starts sooner without them.
-    from rewardlab.engine.events import DecisionMade
+    from rewardlab.engine.events import DecisionMade, PoolMerged, PoolSeeded
+    from rewardlab.engine.pool.modules import Module
     from rewardlab.sessions.state import Check, Run
 
 
@@ -27,10 +28,30 @@ def score(success_rate: float | None, task_return: float) -> str:
 
 
 def revision_name(revision: Revision) -> str:
-    parents = "".join(f" from r{parent}" for parent in revision.parents)
-    return (
-        f"r{revision.id}{parents}, by {'a person' if revision.author == 'person' else 'designer'}"
-    )
+    parents = ", ".join(f"r{parent}" for parent in revision.parents)
+    author = "a person" if revision.author == "person" else "designer"
+    approach = revision.approach and f" ({revision.approach})"
+    return f"r{revision.id}{parents and ' from '}{parents}, by {author}{approach}"
+
+
+def marks(module: Module) -> list[str]:
+    """What a person has settled."""
+    settled = {"locked": module.locked, "off": module.off, "fixed weight": module.fixed_weight}
+    return [mark for mark, holds in settled.items() if holds]
+
+
+def merge_line(merge: PoolMerged) -> str:
+    kept, dropped = (", ".join(f"r{n}" for n in each) for each in (merge.kept, merge.dropped))
+    outcome = f"merged {kept}" if kept else "rolled back"
+    pool = ", ".join(module.name for module in merge.pool) or "empty"
+    return f"Round {merge.round}: {outcome}{dropped and '; dropped '}{dropped}. Pool: {pool}"
+
+
+def left_out_lines(seeded: PoolSeeded | None) -> list[str]:
+    left_out = seeded.left_out.items() if seeded else ()
+    return [
+        f"Module {name} doesn't fit this task, and is left out: {why}" for name, why in left_out
+    ]
 
 
 def decision_line(made: DecisionMade) -> str:
@@ -41,11 +62,13 @@ def decision_line(made: DecisionMade) -> str:
 def run_name(run: Run) -> str:
     kind = "full training" if run.purpose == "full" else "probe"
     name = "unshaped control" if run.revision is None else f"r{run.revision} {kind}"
+    name += run.without and f" without {run.without}"
     return f"{name}, seed {run.seed}" if run.purpose == "rerun" else name
 
 
 def run_line(run: Run) -> str:
-    return f"{run_name(run)}: {run_outcome(run.result) if run.result else 'unfinished'}"
+    reused = " (the same code had been probed)" if run.twin else ""
+    return f"{run_name(run)}: {run_outcome(run.result) if run.result else 'unfinished'}{reused}"
 
 
 def run_outcome(training: Training) -> str:

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
+from typing import Any
 
 from rewardlab.engine.designers.call import Call, ReplyTooLong, TransientError
 from rewardlab.engine.designers.endpoint import Endpoint, Variables, find_endpoint
 from rewardlab.engine.designers.interface import DesignerError, Prompt, Reply, RewardRequest
-from rewardlab.engine.designers.prompting import reward_prompt
+from rewardlab.engine.designers.prompting import prompt_for
+from rewardlab.engine.designers.questions import Question
 from rewardlab.engine.designers.redaction import Redactor
 from rewardlab.engine.spec import SessionSpec
 
@@ -43,11 +45,14 @@ class ModelDesigner:
         variables = self._provider.variables
         self._endpoint = find_endpoint(variables, spec.base_url) if variables else Endpoint()
 
-    def prompt(self, request: RewardRequest) -> Prompt:
-        return reward_prompt(request, self._templates)
+    def prompt(self, request: RewardRequest | Question[Any]) -> Prompt:
+        return prompt_for(request, self._templates)
 
     async def reply(
-        self, request: RewardRequest, on_text: Callable[[str], None], prompt: Prompt | None = None
+        self,
+        request: RewardRequest | Question[Any],
+        on_text: Callable[[str], None],
+        prompt: Prompt | None = None,
     ) -> Reply:
         return await self.complete(prompt or self.prompt(request), on_text)
 

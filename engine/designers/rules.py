@@ -7,8 +7,10 @@ from a probe's evidence, and mends the lines that the checker blames.
 import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
+from typing import Any
 
-from rewardlab.engine.designers.interface import Prompt, Reply, RewardRequest
+from rewardlab.engine.designers.interface import Prompt, Reply, RewardRequest, Tried, best_first
+from rewardlab.engine.designers.questions import Question, spelled
 from rewardlab.engine.designers.rules_numbers import NEW_CELL
 from rewardlab.engine.designers.rules_repair import repair
 from rewardlab.engine.designers.rules_reward import (
@@ -18,7 +20,6 @@ from rewardlab.engine.designers.rules_reward import (
     write_reward,
 )
 from rewardlab.engine.outcomes import Training
-from rewardlab.engine.strategies.lab import best_first
 
 Amounts = dict[str, float]
 Move = tuple[str, Amounts]
@@ -29,25 +30,36 @@ NOTABLE_SHARE = 0.1
 
 
 class RulesDesigner:
-    def prompt(self, request: RewardRequest) -> None:
+    def prompt(self, request: RewardRequest | Question[Any]) -> None:
         return None
 
     async def reply(
-        self, request: RewardRequest, on_text: Callable[[str], None], prompt: Prompt | None = None
+        self,
+        request: RewardRequest | Question[Any],
+        on_text: Callable[[str], None],
+        prompt: Prompt | None = None,
     ) -> Reply:
-        reason, source = design(request)
-        text = f"{reason}\n\n```python\n{source}```\n"
+        if isinstance(request, Question):
+            text = spelled(request.keyless())
+        else:
+            reason, source = design(request)
+            text = f"{reason}\n\n```python\n{source}```\n"
         on_text(text)
         return Reply(text=text)
 
 
 def design(request: RewardRequest) -> tuple[str, str]:
     best = min(best_first(request.history), key=lambda tried: tried.has_fault, default=None)
+    if request.template != "reward":  # The strategy has chosen what to build on.
+        best = request.parent
     sent_back = request.draft if request.draft and not request.draft.failure else None
     base = sent_back or (best and best.revision)
     if not base:
         source = write_reward(request.task)
-        return f"On top of the task's own reward: {', '.join(amounts_in(source))}.", source
+        usual = f"On top of the task's own reward: {', '.join(amounts_in(source))}."
+        moves = [("", {}), *_blind_moves(amounts_in(source))]
+        reason, source = _untried(source, moves, set(), request.variant) or ("", source)
+        return f"{usual} {reason}".rstrip(), source
     subject = sent_back or (request.parent and request.parent.revision)
     amounts = amounts_in(base.source)
     # A person's words come first, where there are amounts for them to act on.
@@ -68,20 +80,44 @@ def design(request: RewardRequest) -> tuple[str, str]:
 
     moves = list(_from_words(request.instructions[-1], amounts)) if sent_back else []
     preface = f"These rules read only the words: {WORDS}. " if sent_back and not moves else ""
+    if request.approach == "crossover":
+        moves += _towards(request.relatives, amounts)
     if best:
-        moves += _from_evidence(best.probe, amounts)
-    moves += [
-        ("Trying more exploration.", {NEW_CELL: 2}),
-        ("Trying less exploration.", {NEW_CELL: 0.5}),
-        *(("Trying every amount rescaled.", dict.fromkeys(amounts, x)) for x in (0.5, 2, 0.25, 4)),
-    ]
+        moves += moves_from_evidence(best.probe, amounts)
     tried = {base.source, *(past.revision.source for past in request.history)}
+    skipped = 0 if sent_back or request.approach == "crossover" else request.variant
+    if found := _untried(base.source, [*moves, *_blind_moves(amounts)], tried, skipped):
+        return f"{preface}From r{base.id}. {found[0]}", found[1]
+    return f"Every change to r{base.id} that these rules know has been tried.", base.source
+
+
+def _untried(
+    source: str, moves: list[Move], tried: set[str], skipped: int
+) -> tuple[str, str] | None:
+    """Candidates of one round each skip a different number of moves."""
+    amounts, found = amounts_in(source), dict[str, str]()
     for reason, factors in moves:
         changed = {label: amounts[label] * factors[label] for label in factors if label in amounts}
-        source = with_amounts(base.source, changed)
-        if source not in tried:
-            return f"{preface}From r{base.id}. {reason}", source
-    return f"Every change to r{base.id} that these rules know has been tried.", base.source
+        found.setdefault(with_amounts(source, changed), reason)
+    fresh = [(reason, source) for source, reason in found.items() if source not in tried]
+    return fresh[skipped % len(fresh)] if fresh else None
+
+
+def _blind_moves(amounts: Amounts) -> Iterator[Move]:
+    yield "Trying more exploration.", {NEW_CELL: 2}
+    yield "Trying less exploration.", {NEW_CELL: 0.5}
+    for factor in (0.5, 2, 0.25, 4):
+        yield "Trying every amount rescaled.", dict.fromkeys(amounts, factor)
+    for factor in (2, 0.5, 4, 0.25):
+        for label in amounts:
+            yield f'Trying "{label}" at {factor:g} times its size.', {label: factor}
+
+
+def _towards(relatives: tuple[Tried, ...], amounts: Amounts) -> Iterator[Move]:
+    for other in relatives:
+        theirs = amounts_in(other.revision.source)
+        halfway = {name: (1 + theirs.get(name, x) / x) / 2 for name, x in amounts.items() if x}
+        yield f"Each amount is halfway to r{other.revision.id}'s.", halfway
 
 
 def _from_words(words: str, amounts: Amounts) -> Iterator[Move]:
@@ -97,7 +133,7 @@ def _from_words(words: str, amounts: Amounts) -> Iterator[Move]:
         yield f"As asked: {', '.join(found)}.", factors
 
 
-def _from_evidence(probe: Training, amounts: Amounts) -> Iterator[Move]:
+def moves_from_evidence(probe: Training, amounts: Amounts) -> Iterator[Move]:
     assert probe.last
     fired = {trigger.name for trigger in probe.triggers if trigger.state == "fired"}
     if "reward hacking" in fired:

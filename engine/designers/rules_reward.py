@@ -3,6 +3,7 @@
 import re
 
 from rewardlab.engine.designers.rules_numbers import NEW_CELL, Term, numeric_terms
+from rewardlab.engine.reward.static import SIGNATURE
 from rewardlab.engine.tasks.brief import TaskBrief
 
 # For each thing that an agent can do: the test that spots it, what makes it new, and its bonus.
@@ -61,17 +62,23 @@ def label_of(milestone: str) -> str:
 
 
 def write_reward(task: TaskBrief, on_top_of: str | None = None) -> str:
-    lines = ["def reward_fn(obs, action, reward, terminated, truncated, info, state):"]
-    lines.append("    shaped = reward")
-    if task.family != "MiniGrid":
-        lines += _spell(numeric_terms(task), depth=1)
-    else:
-        if events := _event_terms(task):
-            lines += ['    if event := info["event_text"]:', *_spell(events, depth=2)]
-        lines += _spell([Term(NEW_CELL, 0.005, when='first(state, info["agent_pos"])')], depth=1)
-    function = "\n".join([*lines, "    return shaped, state\n"])
-    ours = "\n\n".join([function, *(_HELPERS[name] for name in _HELPERS if f"{name}(" in function)])
+    ours = spell(terms_for(task))
     return ours if on_top_of is None else _stack(on_top_of, ours)
+
+
+def terms_for(task: TaskBrief) -> list[Term]:
+    if task.family != "MiniGrid":
+        return numeric_terms(task)
+    return [*_event_terms(task), Term(NEW_CELL, 0.005, when='first(state, info["agent_pos"])')]
+
+
+def spell(terms: list[Term], start: str = "reward") -> str:
+    lines = [f"def {SIGNATURE}:", f"    shaped = {start}"]
+    if events := [term for term in terms if term.label in _EVENTS]:
+        lines += ['    if event := info["event_text"]:', *_payments(events, depth=2)]
+    lines += _payments([term for term in terms if term not in events], depth=1)
+    function = "\n".join([*lines, "    return shaped, state\n"])
+    return "\n\n".join([function, *(_HELPERS[name] for name in _HELPERS if f"{name}(" in function)])
 
 
 def _event_terms(task: TaskBrief) -> list[Term]:
@@ -85,7 +92,7 @@ def _event_terms(task: TaskBrief) -> list[Term]:
     ]
 
 
-def _spell(terms: list[Term], depth: int) -> list[str]:
+def _payments(terms: list[Term], depth: int) -> list[str]:
     lines = []
     for label, amount, times, when in terms:
         payment = f"shaped += {float(f'{amount:.2g}'):g}{times and f' * {times}'}  # {label}"

@@ -23,12 +23,15 @@ class Block:
     """The last line of prose before it."""
 
 
+def without_reasoning(text: str) -> str:
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    return _REASONING_END.split(_REASONING.sub("", text))[-1]
+
+
 def code_blocks(text: str) -> list[Block]:
     """The code outside the model's reasoning, in order."""
-    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
-    answer = _REASONING_END.split(_REASONING.sub("", text))[-1]
     blocks, lead_in = [], ""
-    for language, lines in _sections(answer.split("\n")):
+    for language, lines in _sections(without_reasoning(text).split("\n")):
         if language in ("diff", "patch"):
             continue
         for is_code, run in _unfenced(lines) if language is None else [(True, _dedent(lines))]:

@@ -4,8 +4,10 @@ import re
 
 from rewardlab.engine.designers.interface import Reply
 from rewardlab.engine.outcomes import Failure
-from rewardlab.engine.reward.blocks import DEFINITION, Block, code_blocks
+from rewardlab.engine.reward.blocks import DEFINITION, Block, code_blocks, without_reasoning
 from rewardlab.engine.reward.statements import needed_by, statements_of
+
+MOST_REMARK_CHARS = 400
 
 _CALLED_OLD = re.compile(
     r"\b(?:old|previous|original|earlier|current) (?:reward )?"
@@ -24,17 +26,24 @@ def extract_reward(reply: Reply) -> tuple[str, Failure | None]:
     A reward with a syntax error is no failure here: validation names its line.
     """
     source = _find_reward(code_blocks(reply.text))
-    if reply.ending == "cut off":
-        problem = "the reply was cut off before its end"
-    elif reply.ending == "refused":
-        problem = "the model refused to answer"
-    elif not reply.text.strip():
-        problem = "the reply was empty"
-    elif not source:
+    problem = reply_problem(reply)
+    if not problem and not source:
         problem = "the reply's answer has no function named reward_fn"
-    else:
-        return source, None
-    return source, Failure(kind="reply", message=problem)
+    return source, Failure(kind="reply", message=problem) if problem else None
+
+
+def reply_problem(reply: Reply) -> str | None:
+    if reply.ending == "cut off":
+        return "the reply was cut off before its end"
+    if reply.ending == "refused":
+        return "the model refused to answer"
+    return None if reply.text.strip() else "the reply was empty"
+
+
+def remarks_in(reply: Reply) -> str:
+    """The words before its code."""
+    words = re.split(r"```|~~~|^def ", without_reasoning(reply.text), maxsplit=1, flags=re.M)[0]
+    return " ".join(words.split())[:MOST_REMARK_CHARS]
 
 
 def _find_reward(blocks: list[Block]) -> str:

@@ -5,6 +5,7 @@
 
 import numbers
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,23 +16,40 @@ from rewardlab.engine.tasks.interface import Array
 
 # Far past any useful reward, and small enough that the learner's float32 squares stay finite.
 MAX_REWARD = 1e9
+MOST_COMPONENTS = 100
+MOST_NAME_CHARS = 60
 
 
 class Shaper:
     def __init__(self, program: RewardProgram, environments: int) -> None:
         self._functions = [program.instantiate() for _ in range(environments)]
         self._states: list[dict[Any, Any]] = [{} for _ in range(environments)]
+        self._totals: list[dict[Any, Any]] = [{} for _ in range(environments)]
 
     def reset(self, index: int) -> None:
-        self._states[index] = {}
+        self._states[index], self._totals[index] = {}, {}
+
+    def components(self, index: int) -> dict[str, float]:
+        """What each has paid in that environment's episode. Only finite numbers count."""
+        return {
+            str(name)[:MOST_NAME_CHARS].encode(errors="replace").decode(): float(total)
+            for name, total in islice(self._totals[index].items(), MOST_COMPONENTS)
+            if isinstance(total, float | np.floating) and abs(float(total)) < 1e100
+        }
 
     def pay(self, calls: Iterable[Any]) -> Array:
-        results = [
-            unpack(function(obs, action, reward, terminated, truncated, info, state))
-            for function, (obs, action, reward, terminated, truncated, info), state in zip(
-                self._functions, calls, self._states, strict=True
-            )
-        ]
+        results = []
+        for function, (obs, action, reward, terminated, truncated, info), state, totals in zip(
+            self._functions, calls, self._states, self._totals, strict=True
+        ):
+            result = function(obs, action, reward, terminated, truncated, info, state)
+            results.append(unpack(result))
+            if len(result) == 3:
+                for name, paid in result[2].items():
+                    try:  # noqa: SIM105 (`suppress` costs half a microsecond.)
+                        totals[name] = totals.get(name, 0.0) + paid
+                    except (TypeError, ValueError, OverflowError):
+                        pass
         rewards, states = zip(*results, strict=True)
         self._states = list(states)
         return np.array(rewards)

@@ -1,6 +1,7 @@
 """A file's top-level statements, and which of them a name depends on. Nothing here runs them."""
 
 import ast
+import re
 import symtable
 import warnings
 from collections import defaultdict
@@ -93,3 +94,34 @@ def _altered(statement: ast.stmt) -> set[str]:
             ):
                 names.add(name)
     return names
+
+
+def renamed(source: str, names: dict[str, str]) -> str:
+    """With new names for some globals. A local that hides one is renamed with it."""
+    tree = parse(source)
+    lines = source.encode().split(b"\n")
+    edits = set()
+    for node in ast.walk(tree) if tree and names else ():
+        match node:
+            case ast.Name(id=name) | ast.arg(arg=name) if name in names:
+                edits.add((node.lineno, node.col_offset, name, names[name]))
+            case ast.alias(asname=None, name=name) if name in names:
+                edits.add((node.lineno, node.col_offset, name, f"{name} as {names[name]}"))
+            case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.alias(asname=str(name)):
+                edits |= _words(lines, node, {name}, names, most=1)
+            case ast.Global(names=declared):
+                edits |= _words(lines, node, {*declared}, names, most=len(declared))
+    for number, column, old, new in sorted(edits, reverse=True):
+        line, end = lines[number - 1], column + len(old.encode())
+        if line[column:end] == old.encode():  # Places inside some f-strings are given wrongly.
+            lines[number - 1] = line[:column] + new.encode() + line[end:]
+    return b"\n".join(lines).decode()
+
+
+def _words(
+    lines: list[bytes], node: ast.stmt | ast.alias, own: set[str], names: dict[str, str], most: int
+) -> set[tuple[int, int, str, str]]:
+    """Edits for names that `ast` gives no place of their own."""
+    words = re.compile(rb"[\w\x80-\xff]+").finditer(lines[node.lineno - 1], node.col_offset)
+    found = [(word.start(), word[0].decode()) for word in words if word[0].decode() in own]
+    return {(node.lineno, at, name, names[name]) for at, name in found[:most] if name in names}

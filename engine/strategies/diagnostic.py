@@ -1,8 +1,8 @@
 """Diagnostic-driven refinement: Algorithm 1 of arXiv 2605.28918."""
 
-from rewardlab.engine.designers.interface import Tried
+from rewardlab.engine.designers.interface import Tried, best_first
 from rewardlab.engine.outcomes import Revision
-from rewardlab.engine.strategies.lab import Lab, best_first
+from rewardlab.engine.strategies.lab import Lab
 
 
 async def diagnostic(lab: Lab) -> list[Revision]:
@@ -10,23 +10,19 @@ async def diagnostic(lab: Lab) -> list[Revision]:
     history: list[Tried] = []
     unprobed: list[Revision] = []
 
-    for rounds_left in range(method.rounds, -1, -1):
+    for round in lab.rounds():
         if history:
-            evidence = {"history": tuple(history), "control": await lab.control()}
-            request = request.model_copy(update={"parent": history[-1], **evidence})
-        [revision] = await lab.propose([request])
+            control = await lab.control()
+            request = request.but(parent=history[-1], history=tuple(history), control=control)
+        revision = await lab.propose(request)
         if revision.failure:
             if history:
                 continue
             break
-        if method.winner == "last" and not rounds_left:  # As published, it is never probed.
+        if method.winner == "last" and round.is_last:  # As published, it is never probed.
             unprobed.append(revision)
             break
-        [probe] = await lab.probe([revision])
-        history.append(Tried(revision=revision, probe=probe))
-        success = probe.last.success_rate if probe.last and not probe.failure else None
-        if success is not None and success >= method.thresholds.solved:
-            break
+        history.append(await lab.probe(revision))
 
     ranked = best_first(history) if method.winner == "best" else history[::-1]
     return unprobed + [tried.revision for tried in ranked if not tried.probe.failure]

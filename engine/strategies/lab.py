@@ -1,39 +1,65 @@
 """What a strategy can ask for.
 
-Calls take lists and answer in request order. A strategy must read no clock and keep no state
-outside itself: to resume a session it is run again, and the recorded outcomes are handed back.
+A strategy must read no clock and keep no state outside itself: to resume a session it is run
+again, and the recorded outcomes are handed back. All that runs at once goes through `each`.
 """
 
-from collections.abc import Awaitable, Callable, Sequence
-from typing import Protocol
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from typing import NamedTuple, Protocol, TypeVar
 
 from rewardlab.engine.designers.interface import RewardRequest, Tried
+from rewardlab.engine.designers.questions import Answer, Question
+from rewardlab.engine.events import Note
 from rewardlab.engine.outcomes import Revision, Training
+from rewardlab.engine.pool.modules import Module, Pool, Steer
 from rewardlab.engine.spec import Method
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+
+class Round(NamedTuple):
+    number: int
+    size: int
+    """How many candidates it may have."""
+    spent: float
+    """The share of all planned candidates that came before it."""
+    is_last: bool
+    steers: tuple[tuple[Steer, Module], ...] = ()
+    """What a person has done to the pool since the last round began."""
 
 
 class Lab(Protocol):
     method: Method
+    seed: int
     first_request: RewardRequest
 
-    async def propose(self, requests: Sequence[RewardRequest]) -> list[Revision]:
-        """A validated and accepted revision for each request, or its last failed attempt."""
+    def rounds(self) -> Iterator[Round]:
+        """Until the rounds or the probes are spent or, where that ends a search, one solves."""
 
-    async def probe(self, revisions: Sequence[Revision]) -> list[Training]: ...
+    async def each(
+        self, work: Callable[["Lab", Item], Awaitable[Outcome]], items: Iterable[Item]
+    ) -> list[Outcome]:
+        """Do the work for all items at once, each in a lab of its own. Answers come in order."""
+
+    async def ask(self, question: Question[Answer]) -> Answer | None:
+        """None if the last retry was unusable too."""
+
+    async def propose(self, request: RewardRequest) -> Revision:
+        """A validated, checked and accepted revision, or one with a `failure`."""
+
+    async def probe(self, revision: Revision) -> Tried:
+        """A revision with a `failure` costs no probe, and comes back failed."""
 
     async def control(self) -> Training:
         """The same learner and budget as a probe, on the task's own reward."""
 
+    async def starting_pool(self) -> Pool:
+        """The user's saved modules that fit this task."""
 
-Strategy = Callable[[Lab], Awaitable[list[Revision]]]
-"""Returns its candidates for full training, the winner first."""
+    def record(self, note: Note) -> None:
+        """Put something in the log for the person to see."""
 
 
-def best_first(history: Sequence[Tried]) -> list[Tried]:
-    """By success, then the task's return, then age. A failed probe has no score, so no place."""
-    scored = [
-        (-(last.success_rate or 0), -last.task_return, age)
-        for age, tried in enumerate(history)
-        if (last := tried.probe.last) and not tried.probe.failure
-    ]
-    return [history[age] for _, _, age in sorted(scored)]
+async def attempt(lab: Lab, request: RewardRequest) -> Tried:
+    return await lab.probe(await lab.propose(request))

@@ -28,5 +28,7 @@ class TaskBrief(Frozen):
     """The size of an episode's return from the task's own reward. Always positive."""
     context: str = ""
     """The environment's source, or the user's text in its place."""
+    source: str = ""
+    """A built-in task's code. Only the strategies whose papers read it send it."""
     ranges: dict[str, tuple[float, float]] = Field(default_factory=dict)
     """How far each number in `info` and `obs` moved under random actions. Empty for grids."""

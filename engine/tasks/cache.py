@@ -14,7 +14,7 @@ from rewardlab.engine.files import home, write_atomically
 from rewardlab.engine.tasks.interface import Array
 
 # Raise this when the layout or the making of anything cached changes.
-LAYOUT = 4
+LAYOUT = 5
 MOST_FILES = 100
 MOST_BYTES = 256 * 2**20
 

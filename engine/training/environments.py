@@ -62,4 +62,5 @@ class ShapedEnvironments:
 
     def _episode(self, index: int, success: bool) -> Episode:
         returns = self._task_returns.item(index), self._shaped_returns.item(index)
-        return Episode(self._score.steps, success, *returns, self._batch.milestones(index))
+        paid = self._shaper.components(index) if self._shaper else {}
+        return Episode(self._score.steps, success, *returns, self._batch.milestones(index), paid)

@@ -1,12 +1,13 @@
 """Keeps the score of a training run's episodes."""
 
 from collections import Counter, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain, islice
 from statistics import fmean
 from typing import NamedTuple
 
 from rewardlab.engine.outcomes import Point
+from rewardlab.engine.reward.shaper import MOST_COMPONENTS
 from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.training.ppo import Health
 
@@ -20,6 +21,7 @@ class Episode(NamedTuple):
     task_return: float
     shaped_return: float
     milestones: Iterable[str]
+    components: Mapping[str, float] = {}
 
 
 class Scoreboard:
@@ -64,7 +66,8 @@ class Scoreboard:
 
     def point(self, unfinished: list[Episode], seconds: float, health: Health) -> Point:
         recent = [*self._recent, *unfinished]
-        _, _, task_returns, shaped_returns, milestones = zip(*recent, strict=True)
+        _, _, task_returns, shaped_returns, milestones, parts = zip(*recent, strict=True)
+        names = islice(dict.fromkeys(chain.from_iterable(parts)), MOST_COMPONENTS)
         counts = Counter(chain.from_iterable(milestones))
         funnel = {name: counts.pop(name, 0) / len(recent) for name in self._task.milestones}
         if self._task.has_success:
@@ -80,5 +83,6 @@ class Scoreboard:
             shaped_return=fmean(shaped_returns),
             funnel=funnel,
             detours={name: count / len(recent) for name, count in counts.most_common()},
+            components={name: fmean([each.get(name, 0) for each in parts]) for name in names},
             **health._asdict(),
         )

@@ -27,7 +27,7 @@ def plots(state: SessionState) -> dict[str, bytes]:
     """A PNG for each field of `TITLES` that some run has."""
     drawn = {}
     for field in TITLES:
-        runs = [run for run in state.runs.values() if _line(run, field)]
+        runs = [run for run in state.runs.values() if run.purpose in _STYLES and _line(run, field)]
         if runs:
             drawn[field] = _plot(runs, field)
     return drawn

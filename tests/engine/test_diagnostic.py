@@ -1,9 +1,10 @@
 """Algorithm 1 against a lab with scripted outcomes."""
 
-from rewardlab.engine.designers.interface import RewardRequest
+from rewardlab.engine.designers.interface import RewardRequest, Tried
 from rewardlab.engine.outcomes import Failure, Revision, Training
 from rewardlab.engine.presets import FAST, PAPER
 from rewardlab.engine.strategies.diagnostic import diagnostic
+from rewardlab.engine.strategies.lab import Round
 from tests.engine.test_triggers import point
 
 FAILURE = Failure(kind="crash", message="scripted")
@@ -17,19 +18,25 @@ class ScriptedLab:
         self.first_request = RewardRequest.model_construct(task=None, feedback="full")
         self.requests, self.probed = [], []
 
-    async def propose(self, requests):
-        number = len(self.requests)
-        self.requests += requests
-        failure = FAILURE if self.outcomes[number] == "invalid" else None
-        return [Revision(id=number, source="", author="designer", failure=failure)]
+    def rounds(self):
+        for number in range(self.method.rounds + 1):
+            yield Round(number, size=1, spent=0, is_last=number == self.method.rounds)
 
-    async def probe(self, revisions):
-        self.probed.append(revisions[0].id)
-        outcome = self.outcomes[revisions[0].id]
+    async def propose(self, request):
+        number = len(self.requests)
+        self.requests.append(request)
+        failure = FAILURE if self.outcomes[number] == "invalid" else None
+        return Revision(id=number, source="", author="designer", failure=failure)
+
+    async def probe(self, revision):
+        self.probed.append(revision.id)
+        outcome = self.outcomes[revision.id]
         if outcome == "crashes":
-            return [Training(ended="failed", last=point(1.0, 0), failure=FAILURE)]
-        success, task_return = outcome if isinstance(outcome, tuple) else (outcome, 0)
-        return [Training(ended="budget", last=point(success, 0, task_return))]
+            probe = Training(ended="failed", last=point(1.0, 0), failure=FAILURE)
+        else:
+            success, task_return = outcome if isinstance(outcome, tuple) else (outcome, 0)
+            probe = Training(ended="budget", last=point(success, 0, task_return))
+        return Tried(revision=revision, probe=probe)
 
     async def control(self):
         return Training(ended="budget", last=point(0, 0))
@@ -49,12 +56,6 @@ async def test_paper_trains_the_last_revision_without_probing_it():
     lab = ScriptedLab(PAPER, 0.9, 0.1, 0.1, 0.0)
     assert (await lab.ranking())[0] == 3
     assert lab.probed == [0, 1, 2]
-
-
-async def test_refinement_stops_at_the_success_threshold():
-    lab = ScriptedLab(PAPER, 0.94, 0.95)
-    assert (await lab.ranking())[0] == 1
-    assert len(lab.requests) == 2
 
 
 async def test_failed_revisions_never_win_and_the_search_goes_on():

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from rewardlab.engine.designers.prompting import reward_prompt
+from rewardlab.engine.designers.prompting import prompt_for
 from rewardlab.engine.errors import UsageError
 from rewardlab.engine.events import Decision, SessionEnded
 from rewardlab.sessions import listing
@@ -51,11 +51,11 @@ def test_a_template_is_replaced_and_a_broken_one_is_named():
     own = settings_file().with_name("prompts") / "principles.md"
     assert "Build on the task's reward" in own.read_text()
     own.write_text("Be kind to {{ task.name }}.\n")
-    text = reward_prompt(REQUEST, make_spec("lavagap").prompts).user
+    text = prompt_for(REQUEST, make_spec("lavagap").prompts).user
     assert "Be kind to DoorKey-8x8." in text and "Build on" not in text
     own.with_name("system.md").write_text("\n{{ absent }}")
     with pytest.raises(UsageError, match=r"system.md, line 2.*absent"):
-        reward_prompt(REQUEST, str(own.parent) + "/")
+        prompt_for(REQUEST, str(own.parent) + "/")
 
 
 def test_doctor_reports_a_model_that_refuses_and_shows_no_key(monkeypatch):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from rewardlab.engine.diagnosis.bank import Episode
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.tracing.player import Player
+from rewardlab.engine.pool.assembly import take_apart
 from rewardlab.engine.text import figure
 
 # Shares of what success is worth.
@@ -27,6 +28,8 @@ def find_perverse(player: Player, gamma: float, exploited: bool) -> list[Finding
 
 
 def _dropped_task_reward(player: Player) -> Finding | None:
+    if (assembly := take_apart(player.source.text)) and assembly.replaces:
+        return None  # MLREF as published leaves it out on purpose.
     solutions, moments = player.bank.of_kind("solution"), player.bank.moments
     for solution in solutions:
         last, traced = player.pays(solution)[-1], player.ledger(solution).steps

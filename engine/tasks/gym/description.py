@@ -75,6 +75,7 @@ def gym_brief(
         has_success="is_success" in info,
         reward_scale=entry.reward_scale if entry else max(abs(fmean(returns)), *rewards, 1.0),
         context=spec.context or ("" if entry else _capped(source)),
+        source=_capped(source) if entry else "",
         ranges=_ranges(calls),
     )
 

@@ -10,6 +10,7 @@ from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.tasks.demos import demo_scenarios
 from rewardlab.engine.tasks.fields.grid import GridSimulator
 from rewardlab.engine.tasks.fields.simulator import Call
+from rewardlab.engine.tasks.gym.source import source_of
 from rewardlab.engine.tasks.interface import Array, Scenario, Vocabulary
 from rewardlab.engine.tasks.minigrid import playback
 from rewardlab.engine.tasks.minigrid.batch import MiniGridBatch
@@ -44,7 +45,8 @@ class MiniGridTask:
         mission = self.simulator().reset(seed=0)[0]["mission"]
         milestones = usual_milestones(self.levels[:PLANNED_LEVELS])
         brief = grid_brief(self.spec, self.levels, mission)
-        return brief.model_copy(update={"milestones": milestones})
+        source = source_of(self.spec, stock_environment(self.spec.env))
+        return brief.but(milestones=milestones, source=source)
 
     def batch(self, size: int, seed: int) -> MiniGridBatch:
         return MiniGridBatch(self.levels, size, seed)

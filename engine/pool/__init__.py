@@ -1,0 +1,1 @@
+"""MLREF's module pool (arXiv 2608.18827). Nothing here runs a module."""
