@@ -1,19 +1,31 @@
 """From modules to one ordinary reward file (MLREF's Eq. 1), and back from an edit of that file."""
 
 import ast
+import importlib
 import re
+from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from rewardlab.engine.pool.modules import Module, Pool, by_name, usable_name, with_modules
 from rewardlab.engine.reward.blocks import parse
-from rewardlab.engine.reward.statements import Statement, needed_by, renamed, statements_of
-from rewardlab.engine.reward.static import SIGNATURE
+from rewardlab.engine.reward.statements import (
+    Statement,
+    global_mentions,
+    global_names,
+    is_binding,
+    needed_by,
+    renamed,
+    statements_of,
+)
+from rewardlab.engine.reward.static import ALLOWED_MODULES, PARAMETERS
 
 WHOLE_FILE = "rewritten"
 """The module that a file becomes once its `reward_fn` no longer just adds modules up."""
 _HEADING = "# Assembled from a pool. Change the modules or their weights, and no more of reward_fn."
 _WEIGHT = re.compile(r"""^ +parts\[['"](\w+)['"]\] = (\d[\d.]*(?:e[-+]?\d+)?) \* paid$""", re.M)
+_CALL = re.compile(r"state\['(\w+)'\]\)? = (\w+)\(\*step")
 
 
 class Assembly(NamedTuple):
@@ -22,72 +34,174 @@ class Assembly(NamedTuple):
     """The task's own reward is left out."""
 
 
+class Total(NamedTuple):
+    """A function that only adds modules up."""
+
+    weights: dict[str, float]
+    functions: dict[str, str]
+    """By module. The two names differ only where an assembled file is itself a module."""
+    replaces: bool
+
+
 def assemble(pool: Iterable[Module], replaces: bool) -> str:
     """Of the modules that have a weight. Each keeps its own `state` and its own globals."""
-    selected = [module for module in pool if module.weight]
-    taken = {"reward_fn", *(module.name for module in selected)}
-    shared: dict[str, None] = {}
+    selected = by_name(module for module in pool if module.weight)
+    files = {name: _File(module.source) for name, module in selected.items()}
+    taken = {"reward_fn", "sum", *files}.union(*(file.borrowed for file in files.values()))
+    spelt = taken.union(*(re.findall(r"\w+", file.text) for file in files.values()))
+    shared: set[str] = set()
     bodies = []
-    for module in selected:
-        statements = [each for each in statements_of(module.source) if not each.is_usage]
-        own = {name for each in statements for name in each.binds}
-        statements = [each for each in statements if each.text.strip() not in shared]
-        binds = {name for each in statements for name in each.binds}
-        names = {name: f"{module.name}_{name}" for name in binds & taken}
-        names["reward_fn"] = module.name
-        taken |= binds | {*names.values()}
-        shareable = (each for each in statements if _is_shareable(each, own, names))
-        shared |= dict.fromkeys(each.text.strip() for each in shareable)
-        bodies.append(renamed("".join(each.text for each in statements), names).strip("\n") + "\n")
-    total = _total({module.name: module.weight for module in selected}, replaces)
-    return "\n\n".join([f"{_HEADING}\n{total}", *bodies])
+    for module, file in files.items():
+        reused = [each for each in file.shareable if each.text.strip() in shared]
+        own = file.bound.keys() - {name for each in reused for name in each.binds}
+        own -= file.borrowed - files.keys()
+        names = {name: _unused(f"{module}_{name}", spelt) for name in sorted(own & taken)}
+        names["reward_fn"] = module
+        taken |= own
+        shared |= {each.text.strip() for each in file.shareable if not each.binds & names.keys()}
+        text = "".join(each.text for each in file.statements if each not in reused)
+        bodies.append(renamed(text, names).strip("\n") + "\n")
+    futures = sorted({name for file in files.values() for name in file.futures})
+    opening = [f"from __future__ import {', '.join(futures)}\n"] if futures else []
+    weights = {name: module.weight for name, module in selected.items()}
+    total = _written(Total(weights, {name: name for name in weights}, replaces))
+    return "\n\n".join([*opening, f"{_HEADING}\n{total}", *bodies])
 
 
-def _is_shareable(statement: Statement, own: set[str], new_names: dict[str, str]) -> bool:
-    """It means the same in any module, so one copy serves all."""
-    stateless = isinstance(statement.node, ast.Import | ast.ImportFrom) or (
-        isinstance(statement.node, ast.FunctionDef) and not statement.node.args.defaults
-    )
-    return stateless and not (statement.reads & own or statement.binds & new_names.keys())
+class _File:
+    """What a module's source needs from the file that it joins."""
+
+    def __init__(self, source: str) -> None:
+        source = _without_stars(re.sub(r"\r\n?", "\n", source))
+        statements = list(statements_of(source))
+        self.futures = {name for each in statements if _is_future(each) for name in each.binds}
+        self.statements = [each for each in statements if not (_is_future(each) or _is_main(each))]
+        self.text = "".join(each.text for each in self.statements)
+        tree = parse(self.text) or ast.Module([], [])
+        mentions = global_mentions(tree)
+        bindings = [(node, name) for node, name in mentions if is_binding(node)]
+        self.bound = Counter(name for _, name in bindings)
+        usual = {each for node in ast.walk(tree) for each in _usual_imports(node)}
+        private = {name for node, name in bindings if node not in usual}
+        self.borrowed = {name for _, name in mentions} - private
+        """Builtins and libraries, which mean the same in every module."""
+        called = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
+        # A function that is used as an object may be given attributes to remember things in.
+        objects = {name for node, name in mentions if not is_binding(node) and node not in called}
+        self.shareable = [each for each in self.statements if self._is_shareable(each, objects)]
+
+    def _is_shareable(self, statement: Statement, objects: set[str]) -> bool:
+        """It means the same in any module, so one copy serves all."""
+        if any(self.bound[name] > 1 for name in statement.binds) or ";" in statement.text:
+            return False
+        match statement.node:
+            case ast.FunctionDef(name=name, decorator_list=[], args=given):
+                remembers = name in objects or given.defaults or any(given.kw_defaults)
+                return not (remembers or statement.reads & self.bound.keys())
+        return isinstance(statement.node, ast.Import | ast.ImportFrom)
 
 
-def _total(weights: dict[str, float], replaces: bool) -> str:
+def _usual_imports(node: ast.AST) -> list[ast.alias]:
+    aliases = node.names if isinstance(node, ast.Import) else []
+    return [each for each in aliases if not each.asname or ast.unparse(each) == "numpy as np"]
+
+
+def _is_future(statement: Statement) -> bool:
+    return getattr(statement.node, "module", "") == "__future__"
+
+
+def _is_main(statement: Statement) -> bool:
+    node = statement.node
+    is_bare_if = isinstance(node, ast.If) and not node.orelse
+    return is_bare_if and ast.unparse(node).startswith("if __name__ == '__main__':")
+
+
+def _without_stars(source: str) -> str:
+    """`import *` would rebind other modules' names, so it becomes an import of what is used."""
+
+    def spelt_out(star: re.Match[str]) -> str:
+        if star[1] not in ALLOWED_MODULES:
+            return star[0]
+        library = importlib.import_module(star[1])
+        public = getattr(library, "__all__", [name for name in dir(library) if name[0] != "_"])
+        used = sorted(global_names(source)[0] & {*public})
+        return f"from {star[1]} import {', '.join(used)}" if used else "pass"
+
+    return re.sub(r"^from (\w+) import \*", spelt_out, source, flags=re.M)
+
+
+def _unused(name: str, spelt: set[str]) -> str:
+    while name in spelt:
+        name += "_"
+    spelt.add(name)
+    return name
+
+
+def _written(total: Total, called: str = "reward_fn") -> str:
     lines = ["step, parts = (obs, action, reward, terminated, truncated, info), {}"]
-    for name, weight in weights.items():
-        lines.append(f'paid, state["{name}"] = {name}(*step, state.get("{name}", {{}}))[:2]')
-        lines.append(f'parts["{name}"] = {float(weight)!r} * paid')
-    lines.append(f"return {'' if replaces else 'reward + '}sum(parts.values()), state, parts")
-    return f"def {SIGNATURE}:\n" + "".join(f"    {line}\n" for line in lines)
+    for name, function in total.functions.items():
+        lines.append(f'paid, state["{name}"] = {function}(*step, state.get("{name}", {{}}))[:2]')
+        lines.append(f'parts["{name}"] = {float(total.weights[name])!r} * paid')
+    lines.append(f"return {'' if total.replaces else 'reward + '}sum(parts.values()), state, parts")
+    return f"def {called}({', '.join(PARAMETERS)}):\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def total_in(function: ast.AST) -> Total | None:
+    """None for anything but a function as `assemble` writes it."""
+    match function:
+        case ast.FunctionDef(body=[ast.Assign(targets=[ast.Tuple([ast.Name("step"), _])]), *_]):
+            text = ast.unparse(function)
+        case _:
+            return None
+    weights = {name: float(weight) for name, weight in _WEIGHT.findall(text)}
+    functions = dict(_CALL.findall(text))
+    for replaces in (False, True) if functions.keys() == weights.keys() else ():
+        total = Total(weights, functions, replaces)
+        written = parse(_written(total, function.name))
+        if written and _WEIGHT.sub(r"\1", ast.unparse(written)) == _WEIGHT.sub(r"\1", text):
+            return total
+    return None
 
 
 def take_apart(source: str) -> Assembly | None:
     """None for a file whose `reward_fn` isn't as `assemble` writes it."""
     statements = list(statements_of(source)) if "parts" in source else []
-    total = next((each for each in reversed(statements) if "reward_fn" in each.binds), None)
-    if not total:
+    entry = next((each for each in reversed(statements) if "reward_fn" in each.binds), None)
+    if not entry or not (total := total_in(entry.node)):
         return None
-    text = ast.unparse(total.node)
-    weights = {name: float(weight) for name, weight in _WEIGHT.findall(text)}
     bound = {name for each in statements for name in each.binds}
-    if not all(name in bound and name.strip("_") and usable_name(name) == name for name in weights):
-        return None
-    for replaces in (False, True):
-        written = parse(_total(weights, replaces))
-        if written and _numbers_alike(ast.unparse(written)) == _numbers_alike(text):
-            modules = (_module(name, weight, statements) for name, weight in weights.items())
-            return Assembly(tuple(modules), replaces)
-    return None
+    for name, function in total.functions.items():
+        if not (
+            name == function in bound and re.match("[a-z]", name) and usable_name(name) == name
+        ):
+            return None
+    rest = [each for each in statements if each is not entry and not each.is_usage]
+    modules = []
+    for name, own in _shared_out(rest, list(total.weights)).items():
+        text = "".join(each.text for each in rest if each in own)
+        source = renamed(text, {name: "reward_fn"}).strip("\n") + "\n"
+        modules.append(Module(name=name, source=source, weight=total.weights[name]))
+    return Assembly(tuple(modules), total.replaces)
 
 
-def _numbers_alike(total: str) -> str:
-    return _WEIGHT.sub(r"\1", total)
-
-
-def _module(name: str, weight: float, statements: list[Statement]) -> Module:
-    needed = needed_by([name], [statements])
-    text = "".join(each.text for each in statements if each in needed)
-    source = renamed(text, {name: "reward_fn"}).strip("\n") + "\n"
-    return Module(name=name, source=source, weight=weight)
+def _shared_out(statements: list[Statement], modules: list[str]) -> dict[str, set[Statement]]:
+    """What each module needs, and what sets that up, as `fill(TABLE)` does, or is written by it."""
+    futures = [each for each in statements if _is_future(each)]
+    owned = {name: needed_by([name], [statements], futures) for name in modules}
+    imports = {each for each in statements if isinstance(each.node, ast.Import | ast.ImportFrom)}
+    for place, statement in enumerate(statements):
+        if any(statement in own for own in owned.values()):
+            continue
+        used = needed_by([], [statements], [statement]) - imports
+        declared = (n.names for n in ast.walk(statement.node) if isinstance(n, ast.Global))
+        sets = set[str]().union(*declared)
+        used |= {each for each in statements if each.reads & sets}
+        users = [name for name, own in owned.items() if own & used]
+        nearest = (*statements[place:], *statements[:place][::-1])
+        beside = (name for each in nearest for name in modules if each in owned[name])
+        for name in users or list(islice(beside, 1)):
+            owned[name] |= needed_by([], [statements], [statement])
+    return owned
 
 
 def reconcile(pool: Pool, draft: str, source: str, by_person: bool) -> tuple[Pool, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rewardlab.engine.pool.modules import MOST_MODULES, Pool, by_name, with_modules
+from rewardlab.engine.pool.modules import MOST_MODULES, Pool, by_name
 
 
 def survives(fitness: float, best: float, margin: float) -> bool:
@@ -17,5 +17,7 @@ def merge(previous: Pool, survivors: Sequence[Pool]) -> Pool:
     merged = by_name(survivors[0])
     for pool in survivors[1:]:
         merged |= {name: module for name, module in by_name(pool).items() if name not in merged}
-    protected = (each for each in previous if each.is_protected and each.name not in merged)
-    return with_modules(tuple(merged.values())[:MOST_MODULES], protected)
+    merged |= {m.name: m for m in previous if m.is_protected and m.name not in merged}
+    # What a person has settled is the last to be cut from a pool that is too large.
+    ranked = sorted(merged.values(), key=lambda each: not (each.is_protected or each.is_required))
+    return tuple(each for each in merged.values() if each in ranked[:MOST_MODULES])

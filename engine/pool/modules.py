@@ -28,7 +28,7 @@ def usable_name(words: str) -> str:
     name = "_".join(re.findall("[a-z0-9]+", words.lower()))[:MOST_NAME_CHARS].rstrip("_")
     if not name:
         raise ValueError("a module's name needs a letter or a digit")
-    return f"the_{name}"[:MOST_NAME_CHARS] if name in _TAKEN or name[0].isdigit() else name
+    return usable_name(f"the_{name}") if name in _TAKEN or name[0].isdigit() else name
 
 
 Name = Annotated[str, AfterValidator(usable_name)]

@@ -7,6 +7,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from rewardlab.engine.reward.blocks import parse
 
@@ -96,32 +97,112 @@ def _altered(statement: ast.stmt) -> set[str]:
     return names
 
 
+def global_mentions(tree: ast.Module) -> list[tuple[ast.AST, str]]:
+    """Each node that reads, binds or declares a global, with the name."""
+    found = []
+    # With the locals that hide globals there, and those that hide them from a scope inside.
+    waiting: list[tuple[ast.AST, set[str], set[str]]] = [(tree, set(), set())]
+    while waiting:
+        node, hidden, inherited = waiting.pop()
+        found += [(node, name) for name in _mentioned(node) if name not in hidden]
+        outside, inside = _sides(node)
+        waiting += [(child, hidden, inherited) for child in outside]
+        if inside:
+            own, declared = _locals(inside)
+            within = (inherited | own) - declared
+            if isinstance(node, ast.ClassDef):
+                for statement in inside:
+                    waiting += _in_class(statement, inside, within, inherited)
+            else:
+                waiting += [(child, within, within) for child in inside]
+    return found
+
+
+def _in_class(
+    statement: ast.AST, body: list[ast.AST], within: set[str], inherited: set[str]
+) -> list[tuple[ast.AST, set[str], set[str]]]:
+    """Methods don't see a class's names, and `SIZE = SIZE` there reads the global."""
+    if not isinstance(statement, ast.Assign | ast.AnnAssign):
+        return [(statement, within, inherited)]
+    earlier = inherited | _locals(body[: body.index(statement)])[0]
+    children = ast.iter_child_nodes(statement)
+    return [(each, earlier if each is statement.value else within, inherited) for each in children]
+
+
+def _sides(node: ast.AST) -> tuple[list[ast.AST], list[ast.AST]]:
+    """Its parts that run in the scope around it, and those in a scope of its own."""
+    children = list(ast.iter_child_nodes(node))
+    match node:
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
+            body = node.body if isinstance(node.body, list) else [node.body]
+            given = (each for each in ast.iter_child_nodes(node.args) if isinstance(each, ast.arg))
+            parameters = [ast.Name(each.arg, ast.Store()) for each in given]
+            return [each for each in children if each not in body], [*parameters, *body]
+        case ast.ClassDef():
+            return [*node.decorator_list, *node.bases, *node.keywords], [*node.body]
+        case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+            first = node.generators[0]
+            rest = (each for each in children if each is not first)
+            return [first.iter], [first.target, *first.ifs, *rest]
+    return children, []
+
+
+def _locals(scope: list[ast.AST]) -> tuple[set[str], set[str]]:
+    """The names that it binds, and those that it declares global."""
+    own, declared, waiting = set[str](), set[str](), list(scope)
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, ast.Global):
+            declared |= {*node.names}
+        elif is_binding(node):
+            own |= {*_mentioned(node)}
+        outside, inside = _sides(node)
+        waiting += outside
+        if inside and isinstance(node, ast.expr) and not isinstance(node, ast.Lambda):
+            # `:=` in a comprehension binds outside it.
+            waiting += [each.target for each in ast.walk(node) if isinstance(each, ast.NamedExpr)]
+    return own, declared
+
+
+def is_binding(mention: ast.AST) -> bool:
+    return not isinstance(getattr(mention, "ctx", None), ast.Load)
+
+
+def _mentioned(node: ast.AST) -> list[str]:
+    match node:
+        case ast.alias():
+            return [node.asname or node.name.partition(".")[0]]
+        case ast.Global():
+            return list(node.names)
+        case ast.Name():
+            return [node.id]
+    name = getattr(node, "name", None) or getattr(node, "rest", None)
+    return [name] if name else []
+
+
 def renamed(source: str, names: dict[str, str]) -> str:
-    """With new names for some globals. A local that hides one is renamed with it."""
-    tree = parse(source)
+    """With new names for some globals. Locals, parameters and attributes keep theirs."""
+    if not (tree := parse(source)):
+        return source
     lines = source.encode().split(b"\n")
-    edits = set()
-    for node in ast.walk(tree) if tree and names else ():
-        match node:
-            case ast.Name(id=name) | ast.arg(arg=name) if name in names:
-                edits.add((node.lineno, node.col_offset, name, names[name]))
-            case ast.alias(asname=None, name=name) if name in names:
-                edits.add((node.lineno, node.col_offset, name, f"{name} as {names[name]}"))
-            case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.alias(asname=str(name)):
-                edits |= _words(lines, node, {name}, names, most=1)
-            case ast.Global(names=declared):
-                edits |= _words(lines, node, {*declared}, names, most=len(declared))
-    for number, column, old, new in sorted(edits, reverse=True):
-        line, end = lines[number - 1], column + len(old.encode())
-        if line[column:end] == old.encode():  # Places inside some f-strings are given wrongly.
-            lines[number - 1] = line[:column] + new.encode() + line[end:]
-    return b"\n".join(lines).decode()
+    edits = [_rename(n, old, names[old], lines) for n, old in global_mentions(tree) if old in names]
+    for row, start, end, new in sorted(edits, reverse=True):
+        lines[row] = lines[row][:start] + new.encode() + lines[row][end:]
+    edited = b"\n".join(lines).decode(errors="replace")
+    result = parse(edited)
+    # Places inside some f-strings are given wrongly. Losing the comments is then the lesser harm.
+    return edited if result and ast.dump(result) == ast.dump(tree) else ast.unparse(tree) + "\n"
 
 
-def _words(
-    lines: list[bytes], node: ast.stmt | ast.alias, own: set[str], names: dict[str, str], most: int
-) -> set[tuple[int, int, str, str]]:
-    """Edits for names that `ast` gives no place of their own."""
-    words = re.compile(rb"[\w\x80-\xff]+").finditer(lines[node.lineno - 1], node.col_offset)
-    found = [(word.start(), word[0].decode()) for word in words if word[0].decode() in own]
-    return {(node.lineno, at, name, names[name]) for at, name in found[:most] if name in names}
+def _rename(node: Any, old: str, new: str, lines: list[bytes]) -> tuple[int, int, int, str]:
+    """Changes the node, and gives the row, the columns and the text that do so in the source."""
+    row = node.lineno - 1
+    if isinstance(node, ast.alias):
+        node.name, node.asname = node.name if node.asname else old, new
+        return row, node.col_offset, node.end_col_offset or 0, ast.unparse(node)
+    if isinstance(node, ast.Global):
+        node.names[node.names.index(old)] = new
+    else:
+        setattr(node, next(f for f in ("id", "name", "rest") if hasattr(node, f)), new)
+    word = re.compile(rb"(?<!\w)%s(?!\w)" % old.encode()).search(lines[row], node.col_offset)
+    return (row, *word.span(), new) if word else (row, 0, 0, "")
