@@ -41,7 +41,6 @@ async def ours(workshop: Workshop, task: TaskBrief, steps: int, seed: int, home:
         learner=FAST.learner,
         budget=Budget(amount=steps, unit="steps"),
         seed=seed,
-        evaluate=False,
     )
     started = cpu_seconds()
     training = await workshop.train(order, FAST.thresholds, home / "policy.npz", lambda _: None)

@@ -130,6 +130,7 @@ class Method(Frozen):
     """In each round but the first."""
     first_candidates: Annotated[int, Field(gt=0, le=MOST_CANDIDATES)] = 1
     stop_when_solved: bool = True
+    evaluation_episodes: Annotated[int, Field(gt=0, le=100_000)] = 200
     retries: NonNegativeInt = 3
     repairs: NonNegativeInt = 3
     temperature: float | None = None

@@ -9,6 +9,7 @@ import signal
 import sys
 import time
 import traceback
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -184,17 +185,35 @@ def run_session(
     The log says how it ended. Only Ctrl-C is also raised, so that it stops the caller too.
     With `reruns_only`, only the seeds that were asked for are probed.
     """
+    with _journal_of(session, observer, reruns_only) as journal:
+        wait_for(_run_alone(journal, auto, reruns_only))
+
+
+async def run_in(workshop: Workshop, session: Session) -> None:
+    """The same, on warm workers that other sessions share. It takes the lock itself."""
+    with claim(session), _journal_of(session, None, False, also_raised=BaseException) as journal:
+        await _run(journal, workshop, auto=False, reruns_only=False)
+
+
+@contextlib.contextmanager
+def _journal_of(
+    session: Session,
+    observer: Observer | None,
+    reruns_only: bool,
+    also_raised: type[BaseException] = KeyboardInterrupt,
+) -> Iterator[Journal]:
+    """Logs how the work ended. `also_raised` holds for an interruption, never for a failure."""
     session.sign_as_runner()
     journal = Journal(session, observer)
     if not (journal.is_new or reruns_only):
         journal.record(SessionResumed())
     try:
-        wait_for(_run(journal, auto, reruns_only))
+        yield journal
     except BaseException as error:
         ending = _ending(error)
         if not reruns_only:
             journal.record(ending)
-        if isinstance(error, KeyboardInterrupt):
+        if isinstance(error, also_raised) and not isinstance(error, Exception):
             raise
         if reruns_only and isinstance(ending, SessionEnded) and ending.cause:
             raise RewardlabError(ending.cause) from None
@@ -216,7 +235,7 @@ def run_headless(session: Session, progress: bool = True, *, reruns_only: bool =
             ) from None
 
 
-async def _run(journal: Journal, auto: bool, reruns_only: bool) -> None:
+async def _run_alone(journal: Journal, auto: bool, reruns_only: bool) -> None:
     this = asyncio.current_task()
     assert this
     for number in (signal.SIGTERM, signal.SIGHUP):
@@ -225,10 +244,12 @@ async def _run(journal: Journal, auto: bool, reruns_only: bool) -> None:
             with contextlib.suppress(RuntimeError):
                 asyncio.get_running_loop().add_signal_handler(number, this.cancel)
     spec = journal.state.spec
-    async with (
-        open_workshop(simulator=runs_on_kernel(spec.task), workers=spec.workers) as workshop,
-        asyncio.TaskGroup() as group,
-    ):
+    async with open_workshop(simulator=runs_on_kernel(spec.task), workers=spec.workers) as workshop:
+        await _run(journal, workshop, auto, reruns_only)
+
+
+async def _run(journal: Journal, workshop: Workshop, auto: bool, reruns_only: bool) -> None:
+    async with asyncio.TaskGroup() as group:
         runner = Runner(journal, workshop, group, reruns_only)
         if auto:
             runner.reviews.switch_auto(True)

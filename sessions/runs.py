@@ -101,7 +101,7 @@ class Runs:
                 learner=spec.method.learner,
                 budget=budget,
                 seed=seed,
-                evaluate=final,
+                evaluation_episodes=spec.method.evaluation_episodes if final else 0,
                 rehearse=checked and self._checks.enabled,
             )
             stop = self._stops[key] = asyncio.Event()

@@ -49,7 +49,7 @@ async def train_reward(
             learner=method.learner,
             budget=budget or method.full,
             seed=seed,
-            evaluate=True,
+            evaluation_episodes=method.evaluation_episodes,
         )
         training = await workshop.train(order, method.thresholds, policy, follow(order.budget))
     if training.failure:

@@ -2,17 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
 
 from pydantic import JsonValue
 
 from rewardlab.engine.designers.endpoint import Endpoint
-from rewardlab.engine.designers.interface import CHARS_PER_TOKEN, DesignerError, Prompt, Reply
+from rewardlab.engine.designers.interface import (
+    CHARS_PER_TOKEN,
+    DesignerError,
+    Ending,
+    Prompt,
+    Reply,
+)
 from rewardlab.engine.designers.redaction import Redactor
 from rewardlab.engine.text import plain
 
 REPLY_LIMIT = 200_000
 """Characters, reasoning included. A longer reply is abandoned and counts as cut off."""
+LOOP_WINDOWS = (2_000, 8_000)
+"""A reply whose last this many characters are one passage, four times or more, is stuck."""
 SILENCE_LIMIT = 600.0
 """Seconds that a model may send nothing. A local one can take minutes to read the prompt."""
 
@@ -39,7 +46,7 @@ class Call:
     redactor: Redactor
     on_text: Callable[[str], None]
 
-    ending: Literal["complete", "cut off", "refused"] = "cut off"
+    ending: Ending = "cut off"
     """A stream that just stops raises nothing, so a reply is cut off until it says otherwise."""
     input_tokens: int | None = None
     output_tokens: int | None = None
@@ -48,6 +55,7 @@ class Call:
     _pieces: list[str] = field(default_factory=list)
     _held: str = ""
     _size: int = 0
+    _tail: str = ""
 
     @property
     def _most_chars(self) -> int:
@@ -65,6 +73,10 @@ class Call:
         self._size += len(text)
         if self._size > self._most_chars:
             self.ending, self._held = "cut off", ""
+            raise ReplyTooLong
+        self._tail = (self._tail + text)[-max(LOOP_WINDOWS) :]
+        if any(_repeats(self._tail[-size:]) for size in LOOP_WINDOWS if len(self._tail) >= size):
+            self.ending, self._held = "looping", ""
             raise ReplyTooLong
 
     def finish(self) -> Reply:
@@ -88,3 +100,7 @@ class Call:
         """A server's or a command's own words, made fit for an error message."""
         line = " ".join(plain(self.redactor.hide(text)).split())
         return line if len(line) <= 600 else f"{line[:300]} … {line[-300:]}"
+
+
+def _repeats(text: str) -> bool:
+    return text.find(text[: len(text) * 3 // 4], 1) > 0

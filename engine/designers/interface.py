@@ -16,6 +16,7 @@ from rewardlab.engine.tasks.brief import TaskBrief
 if TYPE_CHECKING:
     from rewardlab.engine.designers.questions import Question
 
+Ending = Literal["complete", "cut off", "refused", "looping"]
 CHARS_PER_TOKEN = 4
 """An estimate, for where a designer reports no count."""
 
@@ -96,7 +97,7 @@ class Prompt(Frozen):
 
 class Reply(Frozen):
     text: str
-    ending: Literal["complete", "cut off", "refused"] = "complete"
+    ending: Ending = "complete"
     input_tokens: int | None = None
     output_tokens: int | None = None
     sent: dict[str, JsonValue] = Field(default_factory=dict)

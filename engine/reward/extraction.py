@@ -35,6 +35,8 @@ def extract_reward(reply: Reply) -> tuple[str, Failure | None]:
 def reply_problem(reply: Reply) -> str | None:
     if reply.ending == "cut off":
         return "the reply was cut off before its end"
+    if reply.ending == "looping":
+        return "the reply kept repeating itself, and was stopped"
     if reply.ending == "refused":
         return "the model refused to answer"
     return None if reply.text.strip() else "the reply was empty"

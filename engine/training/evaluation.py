@@ -10,7 +10,6 @@ from rewardlab.engine.tasks.gym.blame import runs_environment
 from rewardlab.engine.tasks.interface import Task
 from rewardlab.engine.training.policy import Policy
 
-EPISODES = 200
 MOST_STEPS = 1_000_000
 """Very long episodes are fewer, so that judging a policy takes no longer than training it."""
 _reset, _step = runs_environment(Simulator.reset), runs_environment(Simulator.step)
@@ -19,13 +18,13 @@ _reset, _step = runs_environment(Simulator.reset), runs_environment(Simulator.st
 class Evaluator:
     """Building one loads the stock environment."""
 
-    def __init__(self, task: Task, has_success: bool, seed: int) -> None:
-        side_by_side = 25 if task.spaces.grid else 8  # A robot takes long to build.
+    def __init__(self, task: Task, has_success: bool, seed: int, episodes: int) -> None:
+        side_by_side = min(episodes, 25 if task.spaces.grid else 8)  # A robot takes long to build.
         self._simulators = [task.simulator() for _ in range(side_by_side)]
         self._has_success = has_success
-        first = TRAINING_SEEDS + seed * EPISODES
+        first = TRAINING_SEEDS + seed * episodes
         affordable = MOST_STEPS // self._simulators[0].max_steps
-        self.seeds = range(first, first + max(side_by_side, min(EPISODES, affordable)))
+        self.seeds = range(first, first + max(side_by_side, min(episodes, affordable)))
 
     def evaluate(self, policy: Policy, heartbeat: Callable[[], None]) -> Evaluation:
         waiting, playing = list(self.seeds), {}

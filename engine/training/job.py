@@ -57,7 +57,8 @@ def train(payload: dict[str, Any], worker: Worker) -> dict[str, Any]:
     task = load_task(order.task)
     task.heartbeat = worker.heartbeat
     trainer = Trainer(task, order.brief, order.learner, order.seed)
-    evaluator = Evaluator(task, order.brief.has_success, order.seed) if order.evaluate else None
+    episodes = order.evaluation_episodes
+    evaluator = Evaluator(task, order.brief.has_success, order.seed, episodes) if episodes else None
     worker.lock_down(task.grants())
 
     random.seed(order.seed)

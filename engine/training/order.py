@@ -18,7 +18,7 @@ class TrainingOrder(Frozen):
     learner: Learner
     budget: Budget
     seed: Seed
-    evaluate: bool
+    evaluation_episodes: int = 0
     rehearse: bool = False
     """Have the trained policy play a few episodes, for the checker."""
 

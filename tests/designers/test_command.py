@@ -21,7 +21,7 @@ async def test_the_prompt_is_on_stdin_and_the_reply_on_stdout():
 
 @pytest.mark.parametrize(("line", "size"), [("echo hi", 3), ("cat", 150_001)])
 async def test_a_prompt_larger_than_a_pipe_may_be_ignored_or_echoed(line, size):
-    prompt = Prompt(system="", user="é" * 150_000)
+    prompt = Prompt(system="", user="".join(f"é{n:05}" for n in range(25_000)))
     reply = await designer(f"command:{line}").complete(prompt, lambda _: None)
     assert len(reply.text) == size
 
@@ -42,7 +42,7 @@ async def test_a_missing_program_is_named():
 
 
 async def test_endless_output_is_cut_off():
-    reply = await ask("yes")
+    reply = await ask("seq 99999999999")
     assert (len(reply.text), reply.ending) == (REPLY_LIMIT, "cut off")
 
 

@@ -91,11 +91,19 @@ async def test_a_reply_says_how_it_ended(provider, scripted, ending):
 
 @pytest.mark.parametrize("field", ["text", "thinking"])
 async def test_an_endless_reply_is_abandoned_at_the_limit(provider, field):
-    flood = {"text": "", field: "x" * (REPLY_LIMIT + 1)}
+    flood = {"text": "", field: " ".join(map(str, range(REPLY_LIMIT // 5)))}
     with ModelServer(Answer(**flood, ending="hang", piece=30_000)) as server:
         reply = await ask(provider, server.url)
         assert await asyncio.to_thread(server.hung_up.wait, 30)
     assert (reply.text, reply.ending) == (flood["text"][:REPLY_LIMIT], "cut off")
+
+
+async def test_a_reply_that_repeats_itself_is_abandoned_early():
+    stuck = "    if action in (0, 1):\n        action = action + 1\n"
+    with ModelServer(Answer(REWARD + stuck * 500, ending="hang")) as server:
+        reply = await ask("openai", server.url)
+    assert reply.ending == "looping"
+    assert len(reply.text) < len(REWARD) + 2100
 
 
 @pytest.mark.parametrize(

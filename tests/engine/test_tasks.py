@@ -49,6 +49,6 @@ def test_a_damaged_level_cache_is_made_again(home):
 
 
 def test_evaluation_seeds_are_not_training_seeds():
-    seeds = Evaluator(task_named("MiniGrid-LavaGapS5-v0"), True, seed=0).seeds
+    seeds = Evaluator(task_named("MiniGrid-LavaGapS5-v0"), True, seed=0, episodes=200).seeds
     assert len(seeds) == 200
     assert min(seeds) >= POOL_SIZE

@@ -57,7 +57,7 @@ def test_it_learns_to_answer_the_observation(tmp_path, observations, actions, ri
     task = task_named(write_environment(tmp_path / "env", step, **parts))
     policy, curve = trained(task, 4000)
     assert curve[0].success_rate < 0.7
-    assert Evaluator(task, True, 0).evaluate(policy, lambda: None).success_rate > 0.9
+    assert Evaluator(task, True, 0, 200).evaluate(policy, lambda: None).success_rate > 0.9
 
     (tmp_path / "policy.npz").write_bytes(policy.to_bytes())
     (tmp_path / "env/own.py").unlink()
@@ -75,7 +75,7 @@ def test_a_reward_that_changes_its_arguments_changes_nothing(tmp_path):
 
 def test_success_is_judged_at_the_last_step_and_any_step_is_given_too(tmp_path):
     task = task_named(write_environment(tmp_path / "env", "info = {'is_success': self.t == 4}"))
-    evaluation = Evaluator(task, True, 0).evaluate(trained(task, 1)[0], lambda: None)
+    evaluation = Evaluator(task, True, 0, 200).evaluate(trained(task, 1)[0], lambda: None)
     assert (evaluation.success_rate, evaluation.any_step_success_rate) == (0, 1)
 
 
