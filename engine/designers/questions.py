@@ -1,6 +1,7 @@
 """What a strategy asks a designer, other than for a reward, and how the answer is read."""
 
 import json
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from rewardlab.engine.reward.extraction import extract_reward, reply_problem
 
 MOST_PROBLEMS = 4
 MOST_BRACES = 2000
+MOST_PLACE_CHARS = 80
+_OPENING = re.compile(r"""\{\s*["']?(\w*)""")
 
 
 class Structured(BaseModel):
@@ -84,35 +87,48 @@ def spelled(answer: str | Structured) -> str:
 
 
 def _structured(shape: type[Structured], reply: Reply) -> Structured:
-    """The last object that fits, since a model may quote the schema or think aloud first."""
-    problems = []
-    for found in reversed(list(_objects(without_reasoning(reply.text)))):
-        if isinstance(found, json.JSONDecodeError):
-            problems.append((1, f"the JSON is broken: {found}"))
-            continue
+    """The last object that is meant as an answer. A schema or a draft may come before it."""
+    found = list(_objects(without_reasoning(reply.text)))
+    meant = [each for each in found if each.keys & shape.model_fields.keys()]
+    broken = [each for each in found if each.problem]
+    if not found:
+        raise Unusable(reply_problem(reply) or "it held no JSON object")
+    last = (meant or broken or found)[-1]
+    problem = last.problem
+    if not problem:
         try:
-            return shape.model_validate(found)
+            return shape.model_validate(last.value)
         except ValidationError as error:
-            faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
-            listed = "; ".join(list(faults)[:MOST_PROBLEMS])
-            meant = bool(found.keys() & shape.model_fields.keys())
-            problems.append((0 if meant else 2, f"the JSON doesn't fit the schema: {listed}"))
-    _, nearest = min(problems, key=lambda each: each[0], default=(0, "it held no JSON object"))
-    raise Unusable(reply_problem(reply) or nearest)
+            faults = (
+                f"{'.'.join(map(str, each['loc']))[:MOST_PLACE_CHARS]}: {each['msg']}"
+                for each in error.errors()[:MOST_PROBLEMS]
+            )
+            problem = f"the JSON doesn't fit the schema: {'; '.join(faults)}"
+    raise Unusable(reply_problem(reply) or problem)
 
 
-def _objects(text: str) -> Iterator[dict[str, Any] | json.JSONDecodeError]:
-    decoder, start = json.JSONDecoder(strict=False), text.find("{")
-    for _ in range(MOST_BRACES):
-        if start < 0:
+class _Object(NamedTuple):
+    keys: set[str]
+    """Of one that is broken, only the first."""
+    value: Any = None
+    problem: str = ""
+
+
+def _objects(text: str) -> Iterator[_Object]:
+    decoder, end = json.JSONDecoder(strict=False), 0
+    for _ in range(MOST_BRACES):  # Each error counts the lines before it.
+        if not (opening := _OPENING.search(text, end)):
             return
         try:
-            found, end = decoder.raw_decode(text, start)
+            found, end = decoder.raw_decode(text, opening.start())
             # Half a surrogate pair can't be written to the log.
-            yield json.loads(json.dumps(found, ensure_ascii=False).encode(errors="replace"))
+            found = json.loads(json.dumps(found, ensure_ascii=False).encode(errors="replace"))
+            yield _Object({*found}, found)
         except json.JSONDecodeError as error:
-            end = max(error.pos, start + 1)
-            yield error
+            end = max(error.pos, opening.start() + 1)
+            yield _Object({opening[1]}, problem=f"the JSON is broken: {error}")
         except (RecursionError, ValueError):
+            yield _Object(
+                {opening[1]}, problem="the JSON is nested too deeply, or has a huge number"
+            )
             return
-        start = text.find("{", end)

@@ -27,8 +27,11 @@ def write_pool(path: Path, pool: Pool, force: bool = False) -> None:
 
 def read_pool(path: Path) -> Pool:
     written = read_toml(path, ["format", "modules"], MOST_CHARS)
-    if written.get("format", FORMAT) != FORMAT:
-        raise UsageError(f"{path} is in format {written['format']}. Upgrade rewardlab to read it.")
+    version = written.get("format", FORMAT)
+    if isinstance(version, int) and version > FORMAT:
+        raise UsageError(f"{path} is in format {version}. Upgrade rewardlab to read it.")
+    if version != FORMAT:
+        raise UsageError(f"{path} has format = {version!r}. Write format = {FORMAT}.")
     tables = written.get("modules")
     if not isinstance(tables, dict) or not 0 < len(tables) <= MOST_MODULES:
         raise UsageError(f"{path} must have 1 to {MOST_MODULES} tables named [modules.NAME].")

@@ -1,4 +1,4 @@
-"""MLREF's equations and RF-Agent's tree. Expected values come from the papers, not from the code."""
+"""MLREF's equations and RF-Agent's tree, against values worked out from their sources."""
 
 import pytest
 from pytest import approx
@@ -186,7 +186,8 @@ def test_appeal_adds_value_exploration_and_rating():
     root = family(
         Node(q=0.6, scores=[0.2, 1.0, 0.5], rating=0.5), Node(q=0.4, scores=[0.4], rating=-0.5)
     )
-    # c = 0.25. 0.5 + c * sqrt(2 ln 5 / 3) + c * 0.731059, and 0.25 + c * sqrt(2 ln 5) + c * 0.268941.
+    # With c = 0.25: 0.5 + c * sqrt(2 ln 5 / 3) + c * 0.731059,
+    # and 0.25 + c * sqrt(2 ln 5) + c * 0.268941.
     assert tree.appeal(root, 0.2, 1.0, spent=0.5) == approx([0.9417239, 0.7657660])
 
 
