@@ -11,7 +11,7 @@ Kind = Literal["edit", "re-prompt"]
 
 
 class Unsent:
-    """One text of its kind. If its review closes first, it goes on to the next one."""
+    """The text of its kind for the review in hand. If that closes first, it goes to the next."""
 
     def __init__(
         self, session: Session, state: SessionState, kind: Kind, complain: Callable[[str], None]
@@ -21,6 +21,8 @@ class Unsent:
         self.revision = 0
         self._on_disk: tuple[int, str | None] | None = None
         self._changed = self._complained = False
+        drafts = ((number, session.draft(number, kind)) for number in state.open_reviews)
+        self._put_by = {number: text for number, text in drafts if text is not None}
         for revision in reversed(state.revisions):
             if (text := session.draft(revision.revision.id, kind)) is not None:
                 self._on_disk = (revision.revision.id, text)
@@ -28,7 +30,19 @@ class Unsent:
                 # It may have counted after its viewer had left.
                 counted = made and made.decision.text.strip() == text.strip()
                 self.set(revision.revision.id, None if counted else text)
+                self._put_by.pop(self.revision, None)
                 break
+
+    def turn_to(self, revision: int, open_reviews: list[int]) -> None:
+        """A text for another review that is still open is put by for that one."""
+        goes_on = self.text is not None and self.revision not in open_reviews
+        if revision == self.revision or (goes_on and revision not in self._put_by):
+            return
+        self.save()
+        if self.text is not None:
+            self._put_by[self.revision] = self.text
+        self.revision, self.text = revision, self._put_by.pop(revision, None)
+        self._on_disk = None if self.text is None else (revision, self.text)
 
     def set(self, revision: int, text: str | None) -> None:
         """None discards it. Nothing is written until `save`."""

@@ -1,5 +1,6 @@
 """Which revision, training run and finding the screen shows."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -31,29 +32,68 @@ class View:
         return self.status in ("running", "waiting")
 
     @property
+    def parallel(self) -> bool:
+        """A round has several candidates, so neighbours in number are no kin."""
+        return self.state.spec.method.candidates > 1
+
+    @property
+    def has_pool(self) -> bool:
+        return self.state.spec.strategy == "mlref" and self.state.spec.method.mlref.pool
+
+    @property
+    def reviews(self) -> list[int]:
+        """The revisions that wait for a decision, the longest waiting first."""
+        return self.state.open_reviews if self.going else []
+
+    @property
     def review(self) -> int | None:
-        """The revision that waits for a decision."""
-        return self.state.open_reviews[0] if self.going and self.state.open_reviews else None
+        """The selected one of them, or else the first."""
+        return self.selected if self.selected in self.reviews else next(iter(self.reviews), None)
+
+    @property
+    def next_review(self) -> int | None:
+        """The first after the selected revision, going round."""
+        others = sorted(number for number in self.reviews if number != self.selected)
+        return min(others, key=lambda number: number < self.selected, default=None)
 
     @cached_property
+    def open_calls(self) -> list[Call]:
+        """Those that have not yet brought an answer, or a revision."""
+        answered = {id(revision.call) for revision in self.state.revisions}
+        calls = self.state.calls.values() if self.going else ()
+        return [call for call in calls if not (call.reply if call.topic else id(call) in answered)]
+
+    @property
     def writing(self) -> Call | None:
-        """The call whose reply has not become a revision yet."""
-        call = next(reversed(self.state.calls.values()), None)
-        answered = any(revision.call is call for revision in self.state.revisions)
-        return None if answered or not self.going else call
+        """The first call whose reply has not become a revision yet."""
+        return next((call for call in self.open_calls if not call.topic), None)
+
+    @cached_property
+    def probing(self) -> list[Run]:
+        """The strategy's probes that haven't ended. One with no curve waits for a worker."""
+        runs = self.state.runs.values() if self.going else ()
+        return [run for run in runs if run.purpose == "probe" and not run.result]
+
+    @cached_property
+    def best(self) -> Run | None:
+        """The best of the probes that have ended."""
+        probes = (run for run in self.state.runs.values() if run.purpose == "probe")
+        return max((run for run in probes if run.is_whole), key=merit, default=None)
 
     @property
     def slots(self) -> int:
         """The number of revisions, counting one that is being written."""
         return len(self.state.revisions) + (self.writing is not None)
 
-    @property
+    @cached_property
     def followed(self) -> int:
         """Where the session's attention is."""
-        if self.review is not None:
-            return self.review
-        final = self.state.final
-        return final.revision if final and final.revision is not None else max(0, self.slots - 1)
+        if self.reviews:
+            return self.reviews[0]
+        run = self.state.final
+        if self.parallel and not run:  # The oldest probe, since the newest changes all the time.
+            run = next(iter(self.probing), None if self.writing else self.best)
+        return run.revision if run and run.revision is not None else max(0, self.slots - 1)
 
     @property
     def selected(self) -> int:
@@ -81,9 +121,12 @@ class View:
     @property
     def training(self) -> Run | None:
         """The session's own run that is going. The control, beside the others, comes last."""
-        own = (run for run in self.state.runs.values() if run.purpose != "rerun")
-        runs = [run for run in own if not run.result and self.going]
-        return max(reversed(runs), key=lambda run: run.purpose != "control", default=None)
+        own = (run for run in self.state.runs.values() if run.purpose not in ("rerun", "knockout"))
+        return max(
+            reversed([run for run in own if not run.result and self.going]),
+            key=lambda run: (run.purpose != "control", run.revision == self.selected),
+            default=None,
+        )
 
     @cached_property
     def baseline(self) -> int | None:
@@ -136,12 +179,19 @@ class View:
         return bool(check and check.standing) and self.state.spec.method.checker == "repair"
 
     def _lineage(self) -> Iterator[RevisionState]:
-        """Back through first parents, or by number where a revision names none."""
+        """Back through first parents, or by number where a lone candidate names none."""
         revisions, at = self.state.revisions, self.selected
         while at > 0:
             parents = revisions[at].revision.parents if at < len(revisions) else ()
+            if self.parallel and not parents:
+                return
             at = next((parent for parent in parents if 0 <= parent < at), at - 1)
             yield revisions[at]
+
+
+def merit(run: Run | None) -> tuple[float, int]:
+    """Orders runs by their score, and then by how soon they reached it."""
+    return (run.last.fitness, -run.last.steps) if run and run.last else (-math.inf, 0)
 
 
 def side_name(revision: int | None) -> str:
@@ -149,5 +199,5 @@ def side_name(revision: int | None) -> str:
 
 
 def run_name(run: Run) -> str:
-    kinds = {"full": " full", "rerun": f" seed {run.seed}"}
+    kinds = {"full": " full", "rerun": f" seed {run.seed}", "knockout": f" −{run.without}"}
     return side_name(run.revision) + kinds.get(run.purpose, "")

@@ -54,9 +54,15 @@ def reward(bonus):
 
 class Script:
     def __init__(
-        self, model="command:my-model", checker="repair", brief=BRIEF, task=None, **fields
+        self,
+        model="command:my-model",
+        checker="repair",
+        brief=BRIEF,
+        task=None,
+        candidates=1,
+        **fields,
     ):
-        method = FAST.model_copy(update={"checker": checker})
+        method = FAST.model_copy(update={"checker": checker, "candidates": candidates})
         spec = SessionSpec(
             task=task or brief.id, model=model, preset="fast", method=method, **fields
         )
@@ -112,9 +118,9 @@ class Script:
         decision = ev.Decision(revision=revision, action=action, text=text)
         self.log(ev.DecisionMade, key=f"review{revision}", by=by, decision=decision)
 
-    def start(self, purpose, revision=None, seed=0):
+    def start(self, purpose, revision=None, seed=0, without=""):
         key, budget = (
-            f"{purpose}{revision}" + f".{seed}" * bool(seed),
+            f"{purpose}{revision}" + f".{seed}" * bool(seed) + without,
             FAST.full if purpose == "full" else FAST.probe,
         )
         self._curves[key] = []
@@ -125,10 +131,11 @@ class Script:
             revision=revision,
             budget=budget,
             seed=seed,
+            without=without,
         )
         return key
 
-    def climb(self, key, success, earned, points=10):
+    def climb(self, key, success, earned, points=10, pays=()):
         """Add points that rise evenly to `success` and a shaped return of `earned`.
 
         On a task with no success signal, `success` stands for the task's own return.
@@ -147,6 +154,7 @@ class Script:
                 shaped_return=earned * share,
                 funnel={"picked up key": 0.9 * share, "solved": success * share} if judged else {},
                 detours={"closed door": 0.33} if judged else {},
+                components=dict.fromkeys(pays, earned * share),
                 entropy=1.0,
                 approx_kl=0.01,
                 explained_variance=0.5,

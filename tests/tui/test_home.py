@@ -7,6 +7,8 @@ from textual.events import Key
 from rewardlab.engine import events as ev
 from rewardlab.engine.errors import UsageError
 from rewardlab.engine.outcomes import Evaluation
+from rewardlab.engine.pool.file import write_pool
+from rewardlab.engine.pool.modules import Module
 from rewardlab.sessions.store import all_sessions
 from rewardlab.tui.screens.home import HomeScreen
 from tests.tui.driving import SMALL, driving
@@ -128,6 +130,18 @@ async def test_the_form_starts_from_the_settings(monkeypatch, described):
     spec = all_sessions()[0].load().spec
     assert (spec.task.name, spec.model, spec.preset) == ("DoorKey-8x8", "command:mine", "paper")
     assert spec.auto
+
+
+async def test_a_pool_in_the_form_brings_its_strategy(monkeypatch, tmp_path, described):
+    monkeypatch.chdir(tmp_path)
+    write_pool(tmp_path / "p", (Module(name="key", source=reward(1)),))
+    monkeypatch.setattr("rewardlab.tui.screens.home.start_runner", lambda session: None)
+    monkeypatch.setattr(HomeScreen, "_watch", lambda screen, session: None)
+    async with driving(HomeScreen, SMALL) as user:
+        await user.press("n", *["tab"] * 5, "p", "tab", "6", "enter")
+        await user.sees("Sessions · 1")
+    spec = all_sessions()[0].load().spec
+    assert (spec.strategy, spec.pool[0].name, spec.caps.probes) == ("mlref", "key", 6)
 
 
 async def test_a_task_of_ones_own_runs_only_on_request(monkeypatch, tmp_path, described):

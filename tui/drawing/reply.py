@@ -1,6 +1,7 @@
 """A designer's reply as rows, whole or still arriving."""
 
 import re
+from itertools import groupby
 
 from textual.content import Content
 
@@ -23,6 +24,13 @@ def reply_rows(reply: str, width: int) -> list[Content]:
             rows += wrapped(part.strip(), width)
         rows.append(BLANK)
     return rows[:-1]
+
+
+def approach(text: str) -> str:
+    """A run of one verb keeps only the first: "add key, door, delete ball"."""
+    steps = (step.partition(" ") for step in text.split(", "))
+    runs = groupby(steps, key=lambda step: step[0])
+    return ", ".join(f"{verb} {', '.join(s[2] for s in run)}".strip() for verb, run in runs)
 
 
 def explanation(reply: str, source: str) -> str:

@@ -21,6 +21,19 @@ def strip(channel: Channel, steps: range, width: int, height: int) -> tuple[str,
     return _dots(_extremes(channel, steps, width * 2), height)
 
 
+def sparkline(
+    points: Sequence[tuple[float, float]], width: int, x_end: float, limits: tuple[float, float]
+) -> str:
+    """A training curve in one row. It is as long as the run has come."""
+    low, high = limits
+    blocks = ""
+    for x, y in points:
+        share = min(max((y - low) / (high - low), 0.0), 1.0) if low < high else 0.0
+        reach = min(max(round(x / x_end * width), 1), width)
+        blocks = blocks[: reach - 1].ljust(reach, BLOCKS[round(share * (len(BLOCKS) - 1))])
+    return blocks
+
+
 def column_of(step: int, steps: range, width: int) -> int:
     """The middle of the columns that show the step with this index."""
     return min(width - 1, (2 * (step - steps.start) + 1) * width // (2 * len(steps)))

@@ -1,5 +1,7 @@
 """Figures and prose as rows. Nothing here parses markup."""
 
+from collections.abc import Callable
+
 from textual.content import Content
 
 from rewardlab.engine.text import plain
@@ -19,6 +21,7 @@ DECIDED = {
     "accept": "accepted",
     "edit": "edited",
     "re-prompt": "re-prompted",
+    "reject": "rejected",
     "repair": "sent back",
     "give up": "given up",
 }
@@ -124,6 +127,13 @@ def tab_strip(tabs: list[Content], selected: int, width: int) -> Content:
             end -= 1
     before, after = "«" if start else "", "»" if end < len(tabs) else ""
     return Content.assemble((before, MUTED), *tabs[start:end], (after, MUTED))
+
+
+def long_tab_strip(tab: Callable[[int], Content], count: int, selected: int, width: int) -> Content:
+    """Draws only the tabs that could come into sight."""
+    reach = width // 4 + 1
+    near = range(max(0, selected - reach), min(count, selected + reach))
+    return tab_strip([tab(index) for index in near], selected - near.start, width)
 
 
 def counted(number: int, noun: str) -> str:

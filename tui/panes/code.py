@@ -7,7 +7,7 @@ from textual.geometry import Size
 
 from rewardlab.sessions.state import RevisionState
 from rewardlab.tui.drawing.findings import marks
-from rewardlab.tui.drawing.reply import explanation, reply_rows
+from rewardlab.tui.drawing.reply import approach, explanation, reply_rows
 from rewardlab.tui.drawing.source import Line, compared, listing, numbered
 from rewardlab.tui.drawing.text import BLANK, dotted, paid, styled, wrapped
 from rewardlab.tui.findings import Blame, FindingId, blame
@@ -20,6 +20,9 @@ Mode = Literal["code", "diff", "reply"]
 
 
 class Code(Pane[View], can_focus=True):
+    hints = True
+    """Whether to name the main screen's keys."""
+
     def __init__(self, view: View) -> None:
         super().__init__(view)
         self._wanted: Mode = "code"
@@ -63,7 +66,7 @@ class Code(Pane[View], can_focus=True):
             tally = styled(f"+{added} ", GOOD) + styled(f"-{removed}", BAD)
             return styled(f"{name} · diff from r{view.previous.revision.id}"), dotted(gutter, tally)
         author = "by you" if view.revision.revision.author == "person" else ""
-        reply = "t shows the reply" if self.offers("reply") else ""
+        reply = "t shows the reply" if self.offers("reply") and self.hints else ""
         return styled(name), dotted(gutter, author, reply)
 
     def redraw(self) -> None:
@@ -73,7 +76,8 @@ class Code(Pane[View], can_focus=True):
         self._sought = finding.id if finding else self._sought  # Selecting none moves nothing.
         subject = (view.selected, self.mode, revision and revision.failure, self._sought)
         gutter = revision and (blame(revision, finding), view.findings)
-        drawn = (subject, size, gutter, view.writing and view.writing.text, view.going)
+        text = revision.rated if revision else [call.text for call in view.open_calls]
+        drawn = (subject, size, gutter, text, view.going)
         if drawn == self._drawn:
             return
         self._drawn, resized, self._room = drawn, size != self._room, size
@@ -117,7 +121,7 @@ class Code(Pane[View], can_focus=True):
         return numbered(source)
 
     def _arriving(self, width: int, height: int) -> list[Content]:
-        call = self.view.writing
+        call = self.view.writing or next(iter(self.view.open_calls), None)
         if not (call and call.text.strip()):
             note = "Waiting for the designer…" if self.view.going else "No reward was written."
             return [styled(note, MUTED)]
@@ -137,7 +141,9 @@ def _figures(blamed: Blame | None) -> dict[int, Content]:
 def _explanation(revision: RevisionState, width: int, height: int) -> list[Content]:
     """Cut short to leave most of the pane to the code."""
     text = explanation(revision.call.text, revision.revision.source) if revision.call else ""
-    if not text:
+    if rated := revision.rated:
+        text = f"{rated.idea} (rated {rated.rating:.2g})"
+    if not (text := ": ".join(filter(None, (approach(revision.revision.approach), text)))):
         return []
     rows, limit = wrapped(text, width - 4, MUTED), max(1, height // 4)
     if len(rows) > limit:

@@ -1,6 +1,6 @@
 """The score and the shaped return over training, with other revisions and the control behind."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from textual.content import Content
 
@@ -32,6 +32,8 @@ TIGHT_WIDTH = 28
 
 class Curves(Pane[View], can_focus=True):
     shows_health = False
+    favoured: Collection[int] = ()
+    """The revisions to draw behind before any other."""
 
     def titles(self) -> tuple[Content, Content]:
         run = self.view.run
@@ -54,7 +56,7 @@ class Curves(Pane[View], can_focus=True):
     def draw(self, width: int, height: int) -> list[Content]:
         if self.shows_health:
             return health_charts(self.view.run, width, height)
-        runs = _overlaid(self.view, len(EARLIER) if height >= ROOMY_HEIGHT else 2)
+        runs = _overlaid(self.view, len(EARLIER) if height >= ROOMY_HEIGHT else 2, self.favoured)
         task = self.view.state.task
         unit = self.view.state.spec.method.probe.unit
 
@@ -84,7 +86,7 @@ class Curves(Pane[View], can_focus=True):
         # Early returns are far below a task's scale, and would lie flat on an axis that spans it.
         least = min(task.reward_scale, 1.0) if task else 1.0
         limits = (0.0, 1.0) if by_success else bounds(scores, least)
-        keys = [_key(one) for one in reversed(scores)]
+        keys = [legend_key(one) for one in reversed(scores)]
 
         if height >= ROOMY_HEIGHT:
             axis = x_axis(width, x_end, unit)
@@ -117,7 +119,7 @@ def pace(point: Point) -> Content:
     return dotted(counted(point.steps, "step"), speed, f"{point.seconds:.1f} s")
 
 
-def _overlaid(view: View, most_others: int) -> list[tuple[Run, str]]:
+def _overlaid(view: View, most_others: int, favoured: Collection[int]) -> list[tuple[Run, str]]:
     """The runs to draw with their styles, back to front."""
     shown, control = view.run, view.state.control
     if not shown:
@@ -128,6 +130,15 @@ def _overlaid(view: View, most_others: int) -> list[tuple[Run, str]]:
         for index, run in enumerate(probes)
         if run.revision != shown.revision
     ]
+    if view.parallel or favoured:
+        rounds = [revision.round for revision in view.state.revisions]
+
+        def interest(run: Run) -> tuple[bool, ...]:
+            is_sibling = [rounds[run.revision or 0]] == rounds[view.selected : view.selected + 1]
+            return run.revision in favoured, run is view.best, is_sibling
+
+        rivals = sorted((run for run, _ in others if run.curve), key=interest)[-most_others:]
+        others = list(zip(sorted(rivals, key=lambda run: run.revision or 0), EARLIER, strict=False))
     behind = [(control, MUTED)] if control else []
     return behind + others[-most_others:] + ([] if shown is control else [(shown, CURRENT)])
 
@@ -136,5 +147,5 @@ def _title(name: str, value: str) -> Content:
     return Content.assemble((f"{name} ", MUTED), (value, "bold"))
 
 
-def _key(series: Series) -> Content:
+def legend_key(series: Series) -> Content:
     return styled(f"{'┄' if series.dashed else '━'} {series.name}", series.style)

@@ -33,6 +33,8 @@ from rewardlab.tui.theme import BAD, CURRENT, FAINT, GOOD, MUTED, WARN
 from rewardlab.tui.view import View, run_name
 
 ROOMY_HEIGHT = 18
+HISTORY = 12
+"""Revisions, around the selected one. The candidates screen has them all."""
 _ON_TOP = ("Session failed", "Cap reached", "Result", "Seeds", "Returns")
 _INDENT = Content("  ")
 _TRIGGER_STATES = {
@@ -217,9 +219,10 @@ def _printed(view: View, width: int, roomy: bool) -> list[Content]:
 
 
 def _history(view: View, width: int, roomy: bool) -> list[Content]:
+    first = max(0, min(view.selected - HISTORY // 2, len(view.state.revisions) - HISTORY))
     return [
         row
-        for revision in view.state.revisions
+        for revision in view.state.revisions[first : first + HISTORY]
         for row in wrapped(
             _story(revision),
             width,

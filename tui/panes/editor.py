@@ -81,13 +81,13 @@ class Editor(Vertical):
         pass
 
     def __init__(
-        self, revision: int, source: str, inspection: Inspection | None, report: Report | None
+        self, subject: str, source: str, inspection: Inspection | None, report: Report | None
     ) -> None:
         """`report` is of `source`, if there is one. With no `inspection`, nothing is checked."""
         super().__init__()
         self.draft = Draft(report)
         self._inspection = inspection
-        self.border_title = f"Editing r{revision}"
+        self.border_title = styled(f"Editing {subject}")
         self.area = MarkedBox(
             plain(source), language="python", tab_behavior="indent", show_line_numbers=True
         )

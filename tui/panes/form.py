@@ -13,8 +13,10 @@ from textual.widget import Widget
 from textual.widgets import Input, Label, Static
 
 from rewardlab.engine.designers.choose import resolve_model
+from rewardlab.engine.pool.file import read_pool
 from rewardlab.engine.reward.file import read_reward
 from rewardlab.engine.spec import PresetName, SessionSpec
+from rewardlab.engine.strategies.catalog import STRATEGIES
 from rewardlab.engine.tasks.resolve import resolve_task
 from rewardlab.sessions.launch import make_spec
 from rewardlab.sessions.settings import Settings
@@ -29,6 +31,9 @@ HINTS = {
     "success": "An expression that holds at the end of a good episode, such as obs[0] >= 0.5",
     "model": "rules (a program; no key), anthropic:NAME, openai:NAME or command:COMMAND",
     "reward": "A Python file with your own reward_fn, to start from.",
+    "pool": "A saved pool of modules, for mlref to start from.",
+    "probes": "How many candidates to train briefly. It sets the number of rounds.",
+    "strategy": "diagnostic refines one reward. The others try several in each round.",
     "preset": "fast probes in seconds. paper follows the published method, and takes longer.",
     "auto": "Off: you review each revision. On: each is accepted for you.",
 }
@@ -41,6 +46,9 @@ class Choices:
     success: str | None
     model: str | None
     reward: str | None
+    pool: str | None
+    probes: str | None
+    strategy: str
     preset: str
     auto: bool
 
@@ -49,6 +57,9 @@ class Choices:
         return make_spec(
             resolve_task(self.task, success=self.success),
             reward=read_reward(Path(self.reward).expanduser()) if self.reward else None,
+            pool=read_pool(Path(self.pool).expanduser()) if self.pool else (),
+            strategy=self.strategy,
+            max_probes=int(self.probes) if self.probes else None,
             goal=self.goal,
             model=self.model,
             preset=self.preset,
@@ -78,10 +89,14 @@ class Options(Widget, can_focus=True):
         self._words, self.value = words, value
 
     def render(self) -> Content:
-        return Content("   ").join(
+        row = Content("   ").join(
             styled("● ", CURRENT) + word if word == self.value else styled(f"○ {word}", MUTED)
             for word in self._words
         )
+        if row.cell_length <= self.size.width:
+            return row
+        dots = "".join("●" if word == self.value else "○" for word in self._words)
+        return styled(f"{dots} ", CURRENT) + styled(self.value)
 
     def action_turn(self, by: int) -> None:
         self.value = self._words[(self._words.index(self.value) + by) % len(self._words)]
@@ -109,7 +124,12 @@ class Form(Vertical):
             "success": Field(placeholder="optional", id="success"),
             "model": Field(settings.model or "", default, id="model"),
             "reward": Field(placeholder="optional file", id="reward"),
+            "pool": Field(placeholder="optional file", id="pool"),
+            "probes": Field(placeholder=str(settings.max_probes or "as is usual"), id="probes"),
         }
+        self._boxes["probes"].restrict = "[0-9]{0,6}"
+        strategies = tuple(dict.fromkeys([*STRATEGIES, settings.strategy]))
+        self._strategy = Options(strategies, settings.strategy, id="strategy")
         self._preset = Options(get_args(PresetName), settings.preset, id="preset")
         self._auto = Options(("off", "on"), "off", id="auto")
         self._hint = Static(id="hint")
@@ -119,10 +139,16 @@ class Form(Vertical):
         typed = {name: box.value.strip() or None for name, box in self._boxes.items()}
         self.picker.narrow(typed.pop("task") or "")  # Enter can overtake the news of a change.
         auto = self._auto.value == "on"
-        return Choices(task=self.picker.task_name, preset=self._preset.value, auto=auto, **typed)
+        return Choices(
+            task=self.picker.task_name,
+            strategy=self._strategy.value,
+            preset=self._preset.value,
+            auto=auto,
+            **typed,
+        )
 
     def compose(self) -> ComposeResult:
-        for field in (*self._boxes.values(), self._preset, self._auto):
+        for field in (*self._boxes.values(), self._strategy, self._preset, self._auto):
             label = "Designer" if field.id == "model" else str(field.id).capitalize()
             yield Horizontal(Label(label), field)
             if field.id == "task":
@@ -138,6 +164,9 @@ class Form(Vertical):
     def on_input_changed(self, event: Input.Changed) -> None:
         if event.input.id == "task":
             self.picker.narrow(event.value.strip())
+        if event.input.id == "pool" and event.value.strip():
+            self._strategy.value = "mlref"  # No other takes a pool.
+            self._strategy.refresh()
         if event.input.has_focus:
             self.say(HINTS[str(event.input.id)], MUTED)
 

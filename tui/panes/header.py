@@ -2,13 +2,12 @@
 
 from textual.content import Content
 
-from rewardlab.sessions.state import RevisionState
-from rewardlab.tui.drawing.findings import kind_name
-from rewardlab.tui.drawing.text import DECIDED, dotted, spread, styled, tab_strip
+from rewardlab.tui.drawing.text import counted, dotted, long_tab_strip, spread, styled
+from rewardlab.tui.fate import fate_of
 from rewardlab.tui.panes.pane import Pane
 from rewardlab.tui.panes.spending import meter
-from rewardlab.tui.score import has_success, score_of, score_text
-from rewardlab.tui.theme import BAD, CURRENT, GOOD, MUTED, WARN
+from rewardlab.tui.score import has_success, score_text
+from rewardlab.tui.theme import CURRENT, GOOD, MUTED
 from rewardlab.tui.view import View
 
 ID_CHARS = 6
@@ -18,6 +17,8 @@ ID_CHARS = 6
 class SessionHeader(Pane[View]):
     session_name = ""
     offers_brief = False
+    lists_revisions = True
+    """A screen that lists them itself has the search's progress in their place."""
 
     def draw(self, width: int, height: int) -> list[Content]:
         state, spec = self.view.state, self.view.state.spec
@@ -31,47 +32,38 @@ class SessionHeader(Pane[View]):
         fork = state.origin
         origin = f"fork of {fork.session[-ID_CHARS:]} r{fork.revision}" if fork else ""
         name = styled(self.session_name).truncate(width // 4, ellipsis=True)
-        about = dotted(task, name, origin, spec.strategy, designer)
+        second = _strip if self.lists_revisions else _progress
+        progress = _round(self.view) if self.view.parallel and self.lists_revisions else ""
+        about = dotted(task, name, origin, spec.strategy, progress, designer)
         if about.cell_length + auto.cell_length >= width:
-            about = dotted(task, name, origin, designer.removeprefix("designer: "))
+            about = dotted(task, name, origin, progress, designer.removeprefix("designer: "))
         # The footer has no room for this key.
         hinted = dotted(styled("i", f"bold {CURRENT}") + styled(" task", MUTED), auto)
         fits = about.cell_length + hinted.cell_length < width
         return [
             spread(about, hinted if fits and self.offers_brief else auto, width),
-            spread(_strip(self.view, width - cost.cell_length - 2), cost, width),
+            spread(second(self.view, width - cost.cell_length - 2), cost, width),
         ]
 
 
+def _round(view: View) -> str:
+    """The first is 0, as `--rounds` counts those after it. A change to the pool can add one."""
+    now, last = len(view.state.rounds) - 1, view.state.spec.method.rounds
+    return f"round {now} of {max(now, last)}" if now >= 0 and last else ""
+
+
+def _progress(view: View, width: int) -> Content:
+    best = view.best and f"best r{view.best.revision} {score_text(view.state, view.best)}"
+    return dotted(_round(view), styled(best or ""), counted(len(view.state.revisions), "candidate"))
+
+
 def _strip(view: View, width: int) -> Content:
-    return tab_strip([_tab(view, number) for number in range(view.slots)], view.selected, width)
+    return long_tab_strip(lambda number: _tab(view, number), view.slots, view.selected, width)
 
 
 def _tab(view: View, number: int) -> Content:
-    revisions = view.state.revisions
-    fate = _fate(view, revisions[number]) if number < len(revisions) else styled("writing", CURRENT)
-    return styled(f"r{number} ", "bold" if number == view.selected else MUTED) + fate
-
-
-def _fate(view: View, revision: RevisionState) -> Content:
-    if revision.failure:
-        return styled("✗ failed", BAD)
-    if revision.revision.id in view.state.open_reviews:
-        return styled("◆ review", WARN)
-    if not revision.runs:
-        action = revision.decision.decision.action if revision.decision else ""
-        if action == "repair" and revision.check and revision.check.standing:
-            return styled(f"↩ {kind_name(revision.check.standing[0])}", BAD)
-        return styled(DECIDED.get(action, "new"), MUTED)
-    run = revision.runs[-1]
-    score = score_text(view.state, run)
-    if not run.result:
-        return styled(f"{'▶' if view.going else '■'} {score}", CURRENT)
-    if run.purpose == "full":
-        return styled(f"★ {score}", GOOD)
-    if any(trigger.state == "fired" for trigger in run.result.triggers):
-        return styled(f"▲ {score}", WARN)
-    success = score_of(view.state, run) if has_success(view.state) else None
-    if success is not None and success >= view.state.spec.method.thresholds.solved:
-        return styled(f"✓ {score}", GOOD)
-    return styled(score)
+    name = styled(f"r{number} ", "bold" if number == view.selected else MUTED)
+    if number >= len(view.state.revisions):
+        return name + styled("writing", CURRENT)
+    fate = fate_of(view, view.state.revisions[number])
+    return name + styled(f"{fate.mark} {fate.score or fate.word}".strip(), fate.style)

@@ -8,6 +8,7 @@ from textual.binding import Binding
 from textual.cache import LRUCache
 from textual.content import Content
 from textual.geometry import Region, Size
+from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
@@ -23,6 +24,9 @@ class Pane(ScrollView, Generic[Shown], can_focus=False):
         Binding("j", "scroll_down", show=False),
         Binding("k", "scroll_up", show=False),
     ]
+
+    class Wheeled(Message):
+        """Scrolling swallows the mouse's own event."""
 
     def __init__(self, view: Shown) -> None:
         super().__init__()
@@ -43,6 +47,9 @@ class Pane(ScrollView, Generic[Shown], can_focus=False):
     def show(self, view: Shown) -> None:
         self.view = view
         self.redraw()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.post_message(self.Wheeled())
 
     def on_resize(self) -> None:
         self.redraw()

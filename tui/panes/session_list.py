@@ -3,18 +3,15 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, ClassVar
+from typing import Any
 
-from textual.binding import Binding
 from textual.content import Content
-from textual.events import Click, MouseScrollDown, MouseScrollUp
-from textual.message import Message
 
 from rewardlab.sessions.store import Session
 from rewardlab.tui.drawing.text import BLANK, STATUS_MARKS, amount, dotted, percent, styled, wrapped
-from rewardlab.tui.panes.pane import Pane
+from rewardlab.tui.panes.table import Table, columns
 from rewardlab.tui.roster import Entry
-from rewardlab.tui.theme import BAD, CURRENT, FAINT, HEADING, MUTED
+from rewardlab.tui.theme import BAD, CURRENT, HEADING, MUTED
 
 _DATE = re.compile(r"^\d{8}-(?=\d{6}-)")
 WELCOME = (
@@ -33,27 +30,15 @@ class Listing:
     marked: tuple[Session, ...] = ()
 
 
-class SessionList(Pane[Listing], can_focus=True):
-    BINDINGS: ClassVar = [
-        Binding("down,j", "move(1)", show=False, id="home.down"),
-        Binding("up,k", "move(-1)", show=False, id="home.up"),
-        Binding("pagedown", "page(1)", show=False, id="home.page_down"),
-        Binding("pageup", "page(-1)", show=False, id="home.page_up"),
-        Binding("home,g", "jump(-1)", show=False, id="home.newest"),
-        Binding("end,G", "jump(1)", show=False, id="home.oldest"),
-    ]
-
-    class Moved(Message):
-        pass
-
-    class Opened(Message):
-        pass
-
+class SessionList(Table[Listing]):
     def __init__(self) -> None:
         super().__init__(Listing())
-        self.cursor = self._top = 0
         self.awaited: Session | None = None
         """A new session, to which the cursor goes once it is listed."""
+
+    @property
+    def count(self) -> int:
+        return len(self.view.entries)
 
     @property
     def highlighted(self) -> Entry | None:
@@ -67,30 +52,6 @@ class SessionList(Pane[Listing], can_focus=True):
         found = (at for at, entry in enumerate(view.entries) if entry.session.id == was)
         self.cursor = next(found, max(0, min(self.cursor, len(view.entries) - 1)))
         super().show(view)
-
-    def action_move(self, by: int) -> None:
-        self.cursor = max(0, min(self.cursor + by, len(self.view.entries) - 1))
-        self.redraw()
-        self.post_message(self.Moved())
-
-    def action_page(self, by: int) -> None:
-        self.action_move(by * max(1, self.size.height - 2))
-
-    def action_jump(self, by: int) -> None:
-        self.action_move(by * len(self.view.entries))
-
-    def on_click(self, event: Click) -> None:
-        at = event.get_content_offset(self)
-        if at and at.y and (row := self._top + at.y - 1) < len(self.view.entries):
-            self.action_move(row - self.cursor)
-            if event.chain > 1:
-                self.post_message(self.Opened())
-
-    def on_mouse_scroll_down(self, _: MouseScrollDown) -> None:
-        self.action_move(1)
-
-    def on_mouse_scroll_up(self, _: MouseScrollUp) -> None:
-        self.action_move(-1)
 
     def titles(self) -> tuple[Content, Content]:
         view = self.view
@@ -107,23 +68,17 @@ class SessionList(Pane[Listing], can_focus=True):
         if not entries:
             searched = self.view.total and not self.view.unread
             return [styled(" No session fits. Esc clears the search." if searched else "", MUTED)]
-        room = max(1, height - 1)
-        if not self._top <= self.cursor < self._top + room:
-            # By half pages: scrolling by lines would resend the whole table for each one.
-            self._top = self.cursor - room // 2
-        self._top = max(0, min(self._top, len(entries) - room))
-        margin = 3 if self.view.marked else 2
-        widths = _widths(width - margin - 1)
-        rows = [_columns({name: styled(name, HEADING) for name in widths}, widths).pad_left(margin)]
-        thumb = range(self._top * room // len(entries), room)[: max(1, room**2 // len(entries))]
-        for y, entry in enumerate(entries[self._top : self._top + room]):
-            here, marked = self._top + y == self.cursor, self.view.marked
-            mark = "AB"[marked.index(entry.session)] if entry.session in marked else ""
-            row = styled(f"{'▌' if here else ' '}{mark}".ljust(margin), f"bold {CURRENT}")
-            row = (row + _row(entry, widths)).truncate(width - 1, pad=True)
-            bar = styled("▐" if y in thumb and len(entries) > room else "", FAINT)
-            rows.append((row.stylize_before("on $primary 16%") if here else row) + bar)
-        return rows
+        marked = self.view.marked
+        margin = 2 if marked else 1
+        widths = _widths(width - margin - 2)
+        head = _columns({name: styled(name, HEADING) for name in widths}, widths)
+
+        def row(at: int) -> Content:
+            session = entries[at].session
+            mark = "AB"[marked.index(session)] if session in marked else ""
+            return styled(mark.ljust(margin), f"bold {CURRENT}") + _row(entries[at], widths)
+
+        return self.in_sight(head.pad_left(margin), row, width, height)
 
 
 def status_of(entry: Entry) -> Content:
@@ -189,14 +144,10 @@ def _score(summary: dict[str, Any], success: str, task_return: str) -> str:
 
 
 def _columns(cells: dict[str, Content], widths: dict[str, int]) -> Content:
-    def fitted(name: str, width: int) -> Content:
-        cell = cells[name]
-        if name in ("Result", "Control"):
-            cell = cell.pad_left(max(0, width - cell.cell_length))
-        gap = " " if name == "Started" else ""
-        return Content(gap) + cell.truncate(width, ellipsis=True, pad=True)
-
-    return Content(" ").join(fitted(name, width) for name, width in widths.items())
+    if "Started" in widths:
+        cells["Started"] = cells["Started"].pad_left(1)
+        widths = widths | {"Started": widths["Started"] + 1}
+    return columns(cells, widths, right=("Result", "Control"))
 
 
 def _welcome(width: int, height: int) -> list[Content]:

@@ -39,11 +39,13 @@ class Spent:
 
 def spent_by(state: SessionState) -> list[Spent]:
     caps, tokens = state.spec.caps, state.metered_tokens
-    steps = Spent("step", state.training_steps, caps.steps)
+    training = [Spent("step", state.training_steps, caps.steps)]
+    if caps.probes or state.spec.method.candidates > 1:
+        training.insert(0, Spent("probe", state.probes, caps.probes))
     if state.spec.model == "rules":
-        return [Spent("model call", state.model_calls, None), steps]
+        return [Spent("model call", state.model_calls, None), *training]
     calls = Spent("call", state.model_calls, caps.calls)
-    return [calls, Spent("token", tokens, caps.tokens, tokens != state.tokens), steps]
+    return [calls, Spent("token", tokens, caps.tokens, tokens != state.tokens), *training]
 
 
 def meter(state: SessionState, width: int) -> Content:

@@ -12,7 +12,15 @@ from textual.screen import Screen
 
 from rewardlab.sessions.state import Call, SessionState
 from rewardlab.tui.copying import offer_to_copy, parts_of
-from rewardlab.tui.drawing.text import BLANK, counted, dotted, heading, styled, tab_strip, wrapped
+from rewardlab.tui.drawing.text import (
+    BLANK,
+    counted,
+    dotted,
+    heading,
+    long_tab_strip,
+    styled,
+    wrapped,
+)
 from rewardlab.tui.feeds import FRAME_SECONDS
 from rewardlab.tui.panes.keybar import KeyBar
 from rewardlab.tui.panes.pane import Pane
@@ -35,12 +43,15 @@ class CallTabs(Pane[Place]):
     def draw(self, width: int, height: int) -> list[Content]:
         state = self.view.state
         made = {id(each.call): f" → r{each.revision.id}" for each in state.revisions}
-        tabs = [
-            styled(f"call {index + 1}{made.get(id(call), '')}", "bold" if chosen else MUTED)
-            for index, call in enumerate(state.calls.values())
-            for chosen in [index == self.view.index]
-        ]
-        return [tab_strip(tabs, self.view.index, width)]
+        calls = list(state.calls.values())
+
+        def tab(index: int) -> Content:
+            call, style = calls[index], "bold" if index == self.view.index else MUTED
+            about = f": {call.topic}" if call.topic else made.get(id(call), "")
+            unusable = styled(" ✗", BAD) if call.problem else BLANK
+            return styled(f"call {index + 1}{about}", style) + unusable
+
+        return [long_tab_strip(tab, len(calls), self.view.index, width)]
 
 
 class PromptText(Pane[Place], can_focus=True):
@@ -69,8 +80,11 @@ class ReplyText(Pane[Place], can_focus=True):
         return styled("Reply"), dotted(ending, tokens)
 
     def draw(self, width: int, height: int) -> list[Content]:
-        text = self.view.call.text
-        return _rows(text, width) if text else [styled("Nothing has come.", MUTED)]
+        text, problem = self.view.call.text, self.view.call.problem
+        rows = _rows(text, width) if text else [styled("Nothing has come.", MUTED)]
+        if not problem:
+            return rows
+        return [*wrapped(f"Unusable: {problem}", width, BAD, styled("✗ ", BAD)), BLANK, *rows]
 
 
 class CallsScreen(Screen[None]):
@@ -124,7 +138,8 @@ class CallsScreen(Screen[None]):
 
     def _redraw(self) -> None:
         place, call = self._place, self._place.call
-        drawn = (place, len(place.state.calls), len(place.state.revisions), call.text, call.reply)
+        problems = [each.problem for each in place.state.calls.values()]
+        drawn = (place, problems, len(place.state.revisions), call.text, call.reply)
         if drawn != self._drawn:
             self._drawn = drawn
             for pane in (self._tabs, *self._texts):

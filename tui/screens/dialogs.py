@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
@@ -52,6 +52,13 @@ class Choice(Modal[str | None]):
         if event.key in self._options:
             event.stop()
             self.dismiss(event.key)
+
+
+def ask_about_unsent_edit(app: App[None], close: Callable[[bool], None]) -> None:
+    """`close` hears whether to keep the text. Esc goes back to the editor."""
+    options = {"k": "Keep it for later: e returns to it", "d": "Discard it"}
+    question = Choice("Your edit is not submitted", options)
+    app.push_screen(question, lambda key: close(key == "k") if key else None)
 
 
 class Words(TextBox):

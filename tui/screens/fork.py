@@ -11,6 +11,8 @@ from textual.content import Content
 from textual.widgets import Input, Label, Static
 
 from rewardlab.engine.errors import RewardlabError
+from rewardlab.engine.spec import SessionSpec
+from rewardlab.engine.strategies.catalog import sized
 from rewardlab.engine.text import plain
 from rewardlab.sessions.forks import fork_session
 from rewardlab.sessions.store import Session
@@ -47,13 +49,15 @@ class ForkDialog(Modal[Session | None]):
         Binding("up", "app.focus_previous"),
     ]
 
-    def __init__(self, session: Session, revision: int, model: str) -> None:
+    def __init__(self, session: Session, revision: int, spec: SessionSpec) -> None:
         super().__init__()
         self._session, self._revision = session, revision
         # Not filled in: a model that the user names is run on their word, whoever made the session.
-        same = " ".join(plain(model).split())
+        same = " ".join(plain(spec.model).split())
         self._model = Input(placeholder=f"the same: {same}", compact=True)
-        self._rounds = Input(placeholder="as in a new session", restrict="[0-9]{0,4}", compact=True)
+        usual = sized(spec.strategy, spec.preset)[0]["rounds"]
+        default = plain(f"{usual}, as in a new {spec.strategy} session")
+        self._rounds = Input(placeholder=default, restrict="[0-9]{0,4}", compact=True)
         self._auto, self._verdict = Toggle(), Static(id="refusal")
         self._forking = False
 

@@ -60,10 +60,12 @@ class LiveScreen(ReviewingScreen):
 
     def hear(self, record: ev.Record) -> None:
         match record:
-            case ev.ReviewOpened() if record.revision in self.feed.state.open_reviews:
+            case ev.ReviewOpened() if [record.revision] == self.feed.state.open_reviews[:1]:
                 self.post_message(self.ReviewWaits())
             case ev.CapReached():
                 self.warn(f"The cap of {record.cap} is reached.")
+            case ev.SteerRejected() if record.steer.source is None:  # An editor shows the others.
+                self.warn(f"{record.steer.name} is unchanged: {record.failure}.")
             case ev.SeedsRequested():
                 self._asked_for_seeds = False
             case ev.SessionResumed():  # Perhaps from a shell, with --trust.
@@ -95,7 +97,7 @@ class LiveScreen(ReviewingScreen):
         offered = {
             "resume": self._can_resume,
             "dismiss_finding": view.going and view.finding is not None,
-            "stop_run": view.training is not None and view.review is None and not view.writing,
+            "stop_run": self._can_stop_run,
             "switch_auto": view.going,
             "more_seeds": view.comparable and not busy_with_seeds and not self.damage,
         }
@@ -144,6 +146,13 @@ class LiveScreen(ReviewingScreen):
 
         options = {"d": "Detach, and let it go on", "s": "Stop it"}
         self.app.push_screen(Choice("This session is still going", options), chosen)
+
+    @property
+    def _can_stop_run(self) -> bool:
+        view, run = self.view, self.view.training
+        if run and view.parallel:
+            return run is view.run and view.review != view.selected
+        return run is not None and view.review is None and not view.writing
 
     @property
     def _can_resume(self) -> bool:

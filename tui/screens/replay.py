@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 
@@ -31,48 +30,39 @@ class Position(Pane[View]):
         return [left + bar(share, max(0, width - left.cell_length - right.cell_length)) + right]
 
 
+# With priority, or the pane in focus would take the arrows, Home and End to scroll. Space
+# has it too, as keys that a slow link delivers together would otherwise act out of order.
+PLAYING = [
+    Binding("space", "play", "play/pause", priority=True, tooltip="Play or pause"),
+    Binding(
+        "left", "step(False)", "step", key_display="← →", priority=True, tooltip="Go one event back"
+    ),
+    Binding("right", "step(True)", show=False, priority=True, tooltip="Go one event on"),
+    Binding("minus", "speed(False)", "speed", key_display="- +", tooltip="Play slower"),
+    Binding("plus,equals_sign", "speed(True)", show=False, tooltip="Play faster"),
+    Binding("home", "jump(False)", show=False, priority=True, tooltip="Go to the start"),
+    Binding("end", "jump(True)", show=False, priority=True, tooltip="Go to the end"),
+]
+
+
 class ReplayScreen(SessionScreen):
-    # With priority, or the pane in focus would take the arrows, Home and End to scroll. Space
-    # has it too, as keys that a slow link delivers together would otherwise act out of order.
-    BINDINGS: ClassVar = [
-        Binding("space", "play", "play/pause", priority=True, tooltip="Play or pause"),
-        Binding(
-            "left",
-            "step(False)",
-            "step",
-            key_display="← →",
-            priority=True,
-            tooltip="Go one event back",
-        ),
-        Binding("right", "step(True)", show=False, priority=True, tooltip="Go one event on"),
-        Binding("minus", "speed(False)", "speed", key_display="- +", tooltip="Play slower"),
-        Binding("plus,equals_sign", "speed(True)", show=False, tooltip="Play faster"),
-        Binding("home", "jump(False)", show=False, priority=True, tooltip="Go to the start"),
-        Binding("end", "jump(True)", show=False, priority=True, tooltip="Go to the end"),
-        *LOOKING,
-    ]
+    BINDINGS: ClassVar = [*PLAYING, *LOOKING]
 
     def __init__(self, session: Session, speed: float = 1.0) -> None:
         self.recording = Recording(session, speed)
         super().__init__(session, self.recording)
-        self._position = Position(self.view, self.recording)
 
-    def compose_bars(self) -> ComposeResult:
-        yield from super().compose_bars()
-        yield self._position
+    def new_bars(self) -> list[Pane[View]]:
+        return [Position(self.view, self.recording)]
 
     def poll(self) -> None:
         # The clock moves on through a wait, when no record arrives to ask for a frame.
         self._stale = self._stale or self.recording.playing
         super().poll()
 
-    def redraw(self) -> None:
-        super().redraw()
-        self._position.show(self.view)
-
     def on_screen_suspend(self) -> None:
         # What covers it is about this moment, and the recording mustn't run on unseen.
-        self.recording.playing = False
+        self.recording.playing &= self.board is not None
         self.redraw()
 
     def action_play(self) -> None:

@@ -1,5 +1,7 @@
 """The part of the live screen that answers reviews, and never loses what was typed for one."""
 
+from collections.abc import Iterable
+
 from textual.binding import Binding
 from textual.timer import Timer
 
@@ -16,7 +18,7 @@ from rewardlab.tui.external_editor import edit_externally
 from rewardlab.tui.feeds import Feed
 from rewardlab.tui.findings import Draft
 from rewardlab.tui.panes.editor import Editor
-from rewardlab.tui.screens.dialogs import Choice, RePrompt
+from rewardlab.tui.screens.dialogs import RePrompt, ask_about_unsent_edit
 from rewardlab.tui.screens.session import SessionScreen
 from rewardlab.tui.unsent import Unsent
 from rewardlab.tui.view import View
@@ -28,6 +30,7 @@ DECIDING = [
     Binding("e", "edit", "edit", tooltip="Edit it here"),
     Binding("E", "edit_externally", show=False, tooltip="Edit it in $VISUAL or $EDITOR"),
     Binding("r", "re_prompt", "re-prompt", tooltip="Re-prompt: ask the designer for a change"),
+    Binding("X", "reject", "reject", tooltip="Reject the candidate, spending no probe"),
     Binding("f", "repair", show=False, tooltip="Send it back for repair, with its findings"),
 ]
 
@@ -39,12 +42,20 @@ class ReviewingScreen(SessionScreen):
         self._checks_edits = feed.state.spec.method.checker != "off"
         self._review = self.view.review
         self._undecided = set(feed.state.open_reviews)
-        self._sent: Decision | None = None
-        self._awaiting_answer = False
+        self._sent: dict[int, Decision] = {}
+        self.unanswered: set[int] = set()
+        """The reviews whose decision the runner has yet to take or turn down."""
+        self._edited: int | None = None
+        """The screen stays with this candidate until the edit of it is a revision."""
         self._rejections_seen = len(feed.state.rejected_edits)
         self._edit = Unsent(session, feed.state, "edit", self.warn)
         self._words = Unsent(session, feed.state, "re-prompt", self.warn)
         self._saving: Timer | None = None
+        self._turn_to(self._review)
+
+    @property
+    def _awaiting_answer(self) -> bool:
+        return self._review in self.unanswered
 
     @property
     def draft(self) -> Draft | None:
@@ -84,12 +95,16 @@ class ReviewingScreen(SessionScreen):
             "edit": deciding,
             "edit_externally": deciding,
             "re_prompt": deciding,
+            "reject": deciding and view.parallel,
             "repair": deciding and view.repairable,
         }
         return offered[action] if action in offered else super().check_action(action, parameters)
 
     def action_accept(self) -> None:
         self._decide(Decision(revision=self.view.selected, action="accept"))
+
+    def action_reject(self) -> None:
+        self._decide(Decision(revision=self.view.selected, action="reject"))
 
     def action_repair(self) -> None:
         self._decide(Decision(revision=self.view.selected, action="repair"))
@@ -155,13 +170,9 @@ class ReviewingScreen(SessionScreen):
         if self._is_unchanged(text):
             self._close_editor(keep=None)
             return
-
-        def chosen(key: str | None) -> None:
-            if key:
-                self._close_editor(keep=text if key == "k" else None)
-
-        options = {"k": "Keep it for later: e returns to it", "d": "Discard it"}
-        self.app.push_screen(Choice("Your edit is not submitted", options), chosen)
+        ask_about_unsent_edit(
+            self.app, lambda keep: self._close_editor(keep=text if keep else None)
+        )
 
     def save_typing(self) -> None:
         self._saving = None
@@ -201,7 +212,7 @@ class ReviewingScreen(SessionScreen):
         unchanged, finding = self._is_unchanged(text), self.view.finding
         inspection = self.inspection if self._checks_edits else None
         report = self.view.report if unchanged else None
-        self.editor = editor = Editor(self.view.selected, text, inspection, report)
+        self.editor = editor = Editor(f"r{self.view.selected}", text, inspection, report)
         if self.zoomed is not self.code:
             self.zoom(None)
         await self.query_one("#reward").mount(editor)
@@ -231,34 +242,58 @@ class ReviewingScreen(SessionScreen):
         """Act on the runner's answer, or on a decision that was made elsewhere."""
         state = self.feed.state
         for rejection in state.rejected_edits[self._rejections_seen :]:
-            if rejection.edit == self._sent and self.editor:
+            if rejection.edit == self._sent.get(rejection.edit.revision) and self.editor:
                 self.editor.rejected(rejection.failure)
-                self._awaiting_answer = False
+                self.unanswered.discard(rejection.edit.revision)
         self._rejections_seen = len(state.rejected_edits)
         for number in self._undecided.difference(state.open_reviews):
             if made := state.revisions[number].decision:
                 self._settle(made)
         self._undecided = set(state.open_reviews)
+        self._follow_edit()
 
-        review = View(state, self.feed.status).review
-        if review == self._review:
+        view = View(state, self.feed.status, self.pinned)
+        self.unanswered.intersection_update(view.reviews)
+        if view.review == self._review:
             return
-        self._review, self._awaiting_answer = review, False
-        if review is None:
+        self._review = view.review
+        if view.review is None:
             self._explain_closure()
+            return
+        if self.editor:
+            self.editor.reopened(view.review)
         else:
-            if self.editor:
-                self.editor.reopened(review)
-            self.pinned = None
-            self.call_after_refresh(self._prepare_to_edit)
+            self._turn_to(view.review)
+        if self.editor or not view.parallel:  # One candidate among many doesn't interrupt reading.
+            self.pinned = view.review if view.parallel else None
+        self.call_after_refresh(self._prepare_to_edit)
+
+    def _follow_edit(self) -> None:
+        if self._edited is None or self.pinned != self._edited:
+            self._edited = None
+            return
+        for later in self.feed.state.revisions[self._edited :]:
+            if later.revision.parents == (self._edited,):
+                self.pinned = later.revision.id
+
+    def _turn_to(self, review: int | None) -> None:
+        if review is not None:
+            for unsent in (self._edit, self._words):
+                unsent.turn_to(review, self.feed.state.open_reviews)
 
     def _settle(self, made: DecisionMade) -> None:
-        decision, sent, self._sent = made.decision, self._sent, None
+        decision = made.decision
+        sent, in_hand = self._sent.pop(decision.revision, None), decision.revision == self._review
+        if self.view.parallel and decision.revision == self.view.selected:
+            self.pinned = View(self.feed.state, self.feed.status, decision.revision).next_review
         if decision == sent and decision.action == "edit":
             self._close_editor(keep=None)
+            if self.view.parallel:
+                self.pinned = self._edited = decision.revision
         elif decision == sent and decision.action == "re-prompt":
-            self._words.set(decision.revision, None)
-        elif decision != sent and (sent or made.by == "person"):
+            if self._words.revision == decision.revision:
+                self._words.set(decision.revision, None)
+        elif decision != sent and (sent or (in_hand and made.by == "person")):
             where = "by auto mode" if made.by == "auto" else "in another viewer"
             news = f"r{decision.revision} was {DECIDED[decision.action]} {where}"
             news += " before your answer came." if sent else "."
@@ -278,9 +313,15 @@ class ReviewingScreen(SessionScreen):
             await self.inspection.warm_up()
 
     def _decide(self, decision: Decision) -> bool:
+        self.decide([decision])
+        return decision.revision in self.unanswered
+
+    def decide(self, decisions: Iterable[Decision]) -> None:
         self.save_typing()
-        self._awaiting_answer = self.send(Decide(decision=decision))
-        if self._awaiting_answer:  # As the log will have it.
-            self._sent = decision.model_copy(update={"text": Redactor().hide(decision.text)})
+        for decision in decisions:
+            if not self.send(Decide(decision=decision)):
+                break
+            self.unanswered.add(decision.revision)
+            as_logged = decision.model_copy(update={"text": Redactor().hide(decision.text)})
+            self._sent[decision.revision] = as_logged
         self.redraw()
-        return self._awaiting_answer

@@ -3,22 +3,17 @@
 import asyncio
 import time
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
+from textual.events import Key
 from textual.screen import Screen
 
+from rewardlab.engine import events as ev
 from rewardlab.engine.errors import RewardlabError
-from rewardlab.engine.events import (
-    Record,
-    ReplyReceived,
-    RevisionChecked,
-    RevisionProposed,
-    TrainingFinished,
-    TrainingStarted,
-)
 from rewardlab.sessions.comparison import Comparison, Side, compare, welch_interval
 from rewardlab.sessions.state import SessionState
 from rewardlab.sessions.store import Session
@@ -41,10 +36,18 @@ from rewardlab.tui.screens.watch import WatchScreen
 from rewardlab.tui.thrift import link_is_clear
 from rewardlab.tui.view import View
 
+if TYPE_CHECKING:
+    from rewardlab.tui.screens.board import Board
+
 MEDIUM_WIDTH = 110
 POLL_SECONDS = 0.1
 
+_READING_KEYS = {*"jknNdthzwpy", "up", "down", "pageup", "pagedown", "tab"}
+
 LOOKING = [
+    Binding("v", "board('candidates')", "candidates", tooltip="List all candidates"),
+    Binding("o", "board('pool')", "pool", tooltip="Open the pool of modules"),
+    Binding("u", "catch_up", show=False, tooltip="Go to the next review, or follow the session"),
     Binding("c", "compare", "compare", tooltip="Compare it with its ancestor, or the control"),
     Binding("F", "fork", "fork", tooltip="Fork a new session from this revision"),
     Binding("n", "pick(1)", show=False, tooltip="Select the next finding"),
@@ -67,6 +70,7 @@ LOOKING = [
     Binding("question_mark,f1", "app.help", "help", tooltip="Show help"),
 ]
 SPARE_KEYS = ("copy", "health", "zoom", "prompts", "fork", "compare", "more seeds")
+SPARE_KEYS_IN_PARALLEL = (*SPARE_KEYS, "diff", "watch", "revision", "auto", "leave")
 
 
 class SessionScreen(Screen[None]):
@@ -89,13 +93,19 @@ class SessionScreen(Screen[None]):
         self.diagnostics = Diagnostics(self.view)
         self.status_line = StatusLine(self.view)
         self.pinned: int | None = None
+        self.board: Board | None = None
+        """The screen that covers this one, and is drawn in its place."""
         self.zoomed: Pane[View] | None = None
         self.damage = ""
         """Why the log can't be followed any further."""
-        self._header, self._key_bar = SessionHeader(self.view), KeyBar(SPARE_KEYS)
+        self._header = SessionHeader(self.view)
+        self._key_bar = KeyBar(
+            SPARE_KEYS_IN_PARALLEL if self.view.parallel else ("candidates", *SPARE_KEYS)
+        )
         self._header.session_name = session.name
         self._panes = {"curves": self.curves, "diagnostics": self.diagnostics, "code": self.code}
         self._picks: dict[int, FindingId | None] = {}
+        self._bars = self.new_bars()
         self._has_statistics = False
         self._stale = self._has_news = False
         self._drawn_at = 0.0
@@ -113,11 +123,13 @@ class SessionScreen(Screen[None]):
                 yield self.diagnostics
             with Container(id="reward"):
                 yield self.code
-        yield from self.compose_bars()
+        yield self.status_line
+        yield from self._bars
         yield self._key_bar
 
-    def compose_bars(self) -> ComposeResult:
-        yield self.status_line
+    def new_bars(self) -> list[Pane[View]]:
+        """What goes under the status line, here and on a board."""
+        return []
 
     def on_mount(self) -> None:
         self._polling = self.set_interval(POLL_SECONDS, self.poll)
@@ -141,7 +153,9 @@ class SessionScreen(Screen[None]):
             self.hear(event)
         self._stale = self._stale or bool(records)
         turned = (self.feed.status, self.feed.alive) != (self.view.status, self.view.runner_alive)
-        if events and isinstance(events[-1], ReplyReceived | RevisionProposed):
+        if self.view.parallel:  # Something happens all the time, and little of it is awaited.
+            self._has_news |= turned or any(map(_is_awaited, events))
+        elif events and isinstance(events[-1], ev.ReplyReceived | ev.RevisionProposed):
             self._drawn_at = time.monotonic()  # Its check is about to change the layout again.
             self._has_news = False
         elif turned or not all(map(_goes_with_the_curve, events)):
@@ -152,7 +166,7 @@ class SessionScreen(Screen[None]):
         if urgent or (self._stale and clear and waited >= FRAME_SECONDS):
             self.redraw()
 
-    def hear(self, record: Record) -> None:
+    def hear(self, record: ev.Record) -> None:
         """Called for each new event, once the state has it."""
 
     def redraw(self) -> None:
@@ -166,12 +180,29 @@ class SessionScreen(Screen[None]):
         self.status_line.note = " · ".join(self.notes())
         self._header.offers_brief = bool(self.check_action("brief", ()))
         self._stale, self._has_news, self._drawn_at = False, False, time.monotonic()
-        for pane in (self._header, *self._panes.values(), self.status_line):
+        if self.board:
+            self.board.show(self.view)
+            return
+        for pane in (self._header, *self._panes.values(), self.status_line, *self._bars):
             pane.show(self.view)
         self._key_bar.redraw()
 
     def notes(self) -> list[str]:
-        return ["zoomed (z)"] if self.zoomed else []
+        view = self.view
+        is_held = view.parallel and view.going and not view.reviews and self.pinned is not None
+        return ["zoomed (z)"] * bool(self.zoomed) + ["u follows"] * is_held
+
+    def on_key(self, event: Key) -> None:
+        if event.key in _READING_KEYS:
+            self._hold()
+
+    def on_pane_wheeled(self) -> None:
+        self._hold()
+
+    def _hold(self) -> None:
+        """Someone is reading, so the next candidate mustn't take the screen."""
+        if self.view.parallel and self.view.revision and self.view.going:
+            self.pinned = self.view.selected
 
     def copyables(self) -> list[Copyable]:
         revision = self.view.revision
@@ -192,7 +223,10 @@ class SessionScreen(Screen[None]):
         if action == "flip":
             return self.code.offers("diff" if parameters == ("diff",) else "reply")
         view = self.view
+        if action == "board":
+            return view.has_pool if parameters == ("pool",) else bool(view.state.revisions)
         offered = {
+            "catch_up": view.next_review is not None or view.selected != view.followed,
             "move": view.slots > 1,
             "pick": bool(view.findings),
             "back_out": view.finding is not None or self.zoomed is not None,
@@ -239,8 +273,27 @@ class SessionScreen(Screen[None]):
 
     def action_move(self, by: int) -> None:
         target = min(max(self.view.selected + by, 0), self.view.slots - 1)
-        self.pinned = None if target == self.view.followed else target
+        self.pinned = None if target == self.view.followed and not self.view.parallel else target
         self.redraw()
+
+    def action_catch_up(self) -> None:
+        self.pinned = self.view.next_review
+        self.redraw()
+
+    def action_board(self, name: str) -> None:
+        from rewardlab.tui.screens.candidates import CandidatesScreen  # They import this screen.
+        from rewardlab.tui.screens.pool import PoolScreen
+
+        def left(wish: int | str | None) -> None:
+            self.board = None
+            if isinstance(wish, int):
+                self.pinned = wish
+            self.redraw()
+            if isinstance(wish, str):
+                self.action_board(wish)
+
+        self.board = PoolScreen(self) if name == "pool" else CandidatesScreen(self)
+        self.app.push_screen(self.board, left)
 
     def action_calls(self) -> None:
         self.app.push_screen(CallsScreen(self.view.state, self.view.call))
@@ -291,8 +344,8 @@ class SessionScreen(Screen[None]):
             except (RewardlabError, OSError) as error:
                 self.warn(str(error))
 
-        model = self.view.state.spec.model
-        self.app.push_screen(ForkDialog(self.session, self.view.selected, model), forked)
+        spec = self.view.state.spec
+        self.app.push_screen(ForkDialog(self.session, self.view.selected, spec), forked)
 
     def action_leave(self) -> None:
         self.dismiss()
@@ -317,7 +370,16 @@ class SessionScreen(Screen[None]):
         self.redraw()
 
 
-def _goes_with_the_curve(event: Record) -> bool:
+def _goes_with_the_curve(event: ev.Record) -> bool:
     """Nobody waits to answer it, so it is paced as points are."""
-    is_policy_check = isinstance(event, RevisionChecked) and event.trained
-    return is_policy_check or isinstance(event, TrainingStarted | TrainingFinished)
+    is_policy_check = isinstance(event, ev.RevisionChecked) and event.trained
+    return is_policy_check or isinstance(event, ev.TrainingStarted | ev.TrainingFinished)
+
+
+def _is_awaited(event: ev.Record) -> bool:
+    """It asks something of a person, or answers one."""
+    if isinstance(event, ev.DecisionMade):
+        return event.by == "person"
+    reviewing = ev.ReviewOpened | ev.EditRejected | ev.FindingDismissed | ev.AutoSwitched
+    steering = ev.ModuleSteered | ev.SteerRejected | ev.KnockoutRequested | ev.SeedsRequested
+    return isinstance(event, reviewing | steering)
