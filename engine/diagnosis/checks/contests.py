@@ -9,6 +9,7 @@ import numpy as np
 
 from rewardlab.engine.diagnosis.bank import Bank, Episode
 from rewardlab.engine.diagnosis.checks.exploits import FIXES, WORTH_A_NOTE
+from rewardlab.engine.diagnosis.checks.ranking import on_purpose
 from rewardlab.engine.diagnosis.report import Finding, Kind
 from rewardlab.engine.diagnosis.tracing.player import Player
 from rewardlab.engine.text import figure
@@ -161,7 +162,7 @@ def _explained(player: Player, contest: Contest, gamma: float) -> tuple[int | No
 
 
 def task_reward_lost(player: Player, message: str, bad: Episode, good: Episode) -> Finding:
-    return Finding(
+    lost = Finding(
         kind="perverse",
         severity="fault",
         lines=player.where_the_total_is_set(good),
@@ -169,6 +170,7 @@ def task_reward_lost(player: Player, message: str, bad: Episode, good: Episode) 
         fix="Start from `reward`, and add the shaping to it.",
         witness=player.witness(bad),
     )
+    return on_purpose(lost) if player.source.replaces else lost
 
 
 def _is_only_a_potential(player: Player, site: int, contest: Contest, gamma: float) -> bool:

@@ -39,7 +39,9 @@ def _dead_death_penalties(player: Player) -> Iterator[Finding]:
         if guard and source.site[term] not in player.tracer.evaluated:
             ending = player.bank.moments[deaths[0].path[-1]].info.get("event_text", "")
             names_it = words(" ".join(source.strings_in(guard))) & words(ending)
-            is_paid = any(player.ledger(death).steps[-1:] != [{}] for death in deaths)
+            last = (parts for death in deaths for parts in player.ledger(death).steps[-1:])
+            payers = {source.reward_at(player.node(site)) for parts in last for site in parts}
+            is_paid = source.reward_at(term) in payers
             if (names_it or source.reads(guard, "terminated")) and not is_paid:
                 yield misuse(
                     [guard, term, *source.definitions(guard, depth=1)],

@@ -1,6 +1,7 @@
 """Reads of `info` and `obs` that look for what isn't there."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 
 from rewardlab.engine.diagnosis.checks.advice import is_surely_meant, misuse, nearest
@@ -55,7 +56,15 @@ def _has_fallback(player: Player, key: ast.Constant) -> bool:
 
 def wrong_cells(player: Player) -> Iterator[Finding]:
     """A reward that singles out cells of `obs`, but none at or beside the agent or its front."""
-    landmarks, read = player.bank.vocabulary.landmarks, player.tracer.cells
+    by_reward: dict[Source, dict[int, set[tuple[int, int]]]] = defaultdict(dict)
+    for site, cells in player.tracer.cells.items():
+        by_reward[player.source.reward_at(player.node(site))][site] = cells
+    for read in by_reward.values():
+        yield from _wrong_cells(player, read)
+
+
+def _wrong_cells(player: Player, read: dict[int, set[tuple[int, int]]]) -> Iterator[Finding]:
+    landmarks = player.bank.vocabulary.landmarks
     for cells in read.values():
         if any(abs(i - a) + abs(j - b) <= 1 for i, j in cells for a, b, _ in landmarks):
             return
@@ -113,7 +122,7 @@ def _channel_read(source: Source, node: ast.expr) -> tuple[int, ast.expr] | None
 def _indices(source: Source, node: ast.expr, depth: int) -> list[int | None] | None:
     """The indices that take `obs` to this expression, each None where it isn't a fixed number."""
     match node:
-        case ast.Name(id=name) if name == source.parameter["obs"]:
+        case ast.Name() if source.is_parameter(node, "obs"):
             return []
         case ast.Name() if depth and len(stores := source.bindings(node)) == 1:
             group = source.parents[stores[0]]

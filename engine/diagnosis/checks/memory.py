@@ -37,7 +37,12 @@ class Keys:
 
 
 def lost_state(player: Player) -> Iterator[Finding]:
-    source, kept = player.source, player.tracer.state_keys
+    for reward in player.source.rewards:
+        yield from _lost_state(player, reward)
+
+
+def _lost_state(player: Player, source: Source) -> Iterator[Finding]:
+    kept = player.tracer.state_keys[source.path]
     keys, state = Keys(source), source.parameter["state"]
     lost: list[Located] = []
     for key, reads in keys.reads.items():
@@ -80,7 +85,7 @@ def _keywords(source: Source) -> set[str | None]:
 
 
 def _stores_into(source: Source, state: str) -> Iterator[ast.expr]:
-    for node in source.nodes:
+    for node in source.shown:
         match node:
             case (
                 ast.Subscript(value=ast.Name(id=name), ctx=ast.Store())
@@ -125,7 +130,8 @@ def kept_between_episodes(player: Player) -> Iterator[Finding]:
             guard = next(player.source.guards(term), term)
             values = player.source.definitions(guard)
             shared = [each for each in values if not player.source.enclosing(each, ast.FunctionDef)]
-            assignments = (each for each in player.source.tree.body if isinstance(each, ast.Assign))
+            own = player.source.reward_at(term).all(ast.Assign)
+            assignments = (each for each in own if each in player.source.tree.body)
             shared += [each.value for each in assignments if ast.unparse(each.value) in _EMPTY]
             yield misuse(
                 [guard, *shared[:1], term],
@@ -139,7 +145,11 @@ def kept_between_episodes(player: Player) -> Iterator[Finding]:
 
 def idle_state(player: Player) -> Iterator[Finding]:
     """Keys that are read only to decide whether to write them again."""
-    source = player.source
+    for reward in player.source.rewards:
+        yield from _idle_state(player, reward)
+
+
+def _idle_state(player: Player, source: Source) -> Iterator[Finding]:
     keys = Keys(source)
 
     def feeds_itself(read: ast.Constant, key: str) -> bool:
@@ -151,7 +161,7 @@ def idle_state(player: Player) -> Iterator[Finding]:
     idle = [
         key
         for key, writes in keys.writes.items()
-        if writes and key in player.tracer.state_keys
+        if writes and key in player.tracer.state_keys[source.path]
         if len(source.literals[key]) == len(writes) + len(keys.reads[key])
         if all(isinstance(source.parents[write], ast.Subscript) for write in writes)
         if all(feeds_itself(read, key) for read in keys.reads[key])

@@ -5,7 +5,6 @@ from collections import defaultdict
 from rewardlab.engine.diagnosis.bank import Episode
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.tracing.player import Player
-from rewardlab.engine.pool.assembly import take_apart
 from rewardlab.engine.text import figure
 
 # Shares of what success is worth.
@@ -15,7 +14,12 @@ LARGE = 0.25
 
 def find_perverse(player: Player, gamma: float, exploited: bool) -> list[Finding]:
     """The first only, as one inverted ranking brings others with it."""
-    found = [_dropped_task_reward(player), _dying_wins(player, gamma)]
+    dropped = _dropped_task_reward(player)
+    if dropped and player.source.replaces:
+        # MLREF as published leaves it out, and no module is to blame for the ties that follow.
+        own = [] if exploited else [_failure_is_paid(player), _points_away(player)]
+        return [finding for finding in own if finding][:1] or [on_purpose(dropped)]
+    found = [dropped, _dying_wins(player, gamma)]
     if not exploited:
         found.insert(1, _failure_is_paid(player))
         found += [
@@ -27,9 +31,12 @@ def find_perverse(player: Player, gamma: float, exploited: bool) -> list[Finding
     return [finding for finding in found if finding][:1]
 
 
+def on_purpose(dropped: Finding) -> Finding:
+    fix = "This pool replaces the task's reward, so add a module that pays for doing the task."
+    return dropped.model_copy(update={"severity": "note", "lines": (), "fix": fix})
+
+
 def _dropped_task_reward(player: Player) -> Finding | None:
-    if (assembly := take_apart(player.source.text)) and assembly.replaces:
-        return None  # MLREF as published leaves it out on purpose.
     solutions, moments = player.bank.of_kind("solution"), player.bank.moments
     for solution in solutions:
         last, traced = player.pays(solution)[-1], player.ledger(solution).steps

@@ -74,7 +74,7 @@ def could_have_paid(player: Player, term: ast.expr) -> bool:
         source.site[part] in {site for site, _ in player.tracer.outcomes}
         and not _was_true(player, part)
         for part in parts
-        if isinstance(part, ast.Name) and part.id == source.parameter["terminated"]
+        if source.is_parameter(part, "terminated")
     )
     is_open = bank.task.family == "Gymnasium" and any(
         bank.mentions(text) and text != "is_success"
@@ -111,8 +111,10 @@ def _name_of(source: Source, node: ast.expr, depth: int = 4) -> str:
     """What `signals` calls the number that this stands for, or ""."""
     stores = source.bindings(node) if isinstance(node, ast.Name) else []
     match node:
-        case ast.Name(id=name) if not stores:
-            return next((meant for meant, given in source.parameter.items() if given == name), "")
+        case ast.Name() if not stores:
+            return next(
+                (meant for meant in source.parameter if source.is_parameter(node, meant)), ""
+            )
         case ast.Name() if depth and len(stores) == 1:
             if value := source.value_of(stores[0]):
                 return _name_of(source, value, depth - 1)

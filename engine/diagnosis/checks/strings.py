@@ -126,7 +126,7 @@ def unmatched_cases(player: Player) -> Iterator[Finding]:
 
 
 def _read(player: Player, node: Any, samples: list[tuple[Any, Any]]) -> Comparison:
-    written = player.source.literals
+    written = player.source.reward_at(node).literals
     lefts, rights = ([sample[side] for sample in samples] for side in (0, 1))
     operation = node.func.attr if hasattr(node, "func") else type(node.ops[0]).__name__
     fits: Callable[[str, str], bool] = str.__eq__

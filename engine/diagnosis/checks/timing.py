@@ -66,7 +66,8 @@ def unpaid_colours(player: Player) -> Iterator[Finding]:
             missed = set.intersection(*others).difference(*times) if len(by_text) > 3 else set()
             if missed:
                 term, source = player.node(min(missed)), player.source
-                named = (at[0] for name, at in source.literals.items() if words(name) & colours)
+                written = source.reward_at(term).literals
+                named = (at[0] for name, at in written.items() if words(name) & colours)
                 yield misuse(
                     [*list(named)[:1], next(source.guards(term), None), term],
                     f"Line {term.lineno} never pays for {text!r}, though it pays for the same in "
@@ -87,7 +88,8 @@ def paid_for_nothing(player: Player) -> Iterator[Finding]:
             if amount > max(low.get(site, 0), 0) + 1e-9:
                 source = player.source
                 action = player.bank.vocabulary.actions[player.bank.moments[most.path[0]].action]
-                uses = [n for n in source.all(ast.Name) if n.id == source.parameter["action"]]
+                written = source.reward_at(player.node(site)).all(ast.Name)
+                uses = [name for name in written if source.is_parameter(name, "action")]
                 names = ", ".join(f"{n} {a}" for n, a in enumerate(player.bank.vocabulary.actions))
                 yield misuse(
                     [*uses[:2], player.node(site)],

@@ -55,6 +55,8 @@ class _Rewriter(ast.NodeTransformer):
             node = _hook("listed", site, node, node)
         if original in self._terms:
             node = _hook("term", site, node, node)
+        if module := self._source.weighed.get(original):
+            node = _hook("term", module.catch_all, node, node)
         plain_test = not isinstance(original, ast.BoolOp | ast.UnaryOp) or _is_minus(original)
         if plain_test and is_tested(original, self._source):
             node = _hook("test", site, node, node)
@@ -82,16 +84,18 @@ class _Rewriter(ast.NodeTransformer):
             case ast.Subscript(ctx=ast.Load(), slice=ast.Tuple(elts=[_, _, *_] as indices)):
                 if not any(isinstance(index, ast.Slice | ast.Starred) for index in indices[:2]):
                     return _hook("cell", site, node, node.value, node.slice)
-            case ast.Subscript(ctx=ast.Load(), value=ast.Subscript(value=ast.Name(id=name)) as row):
-                if name == self._source.parameter["obs"]:
+            case ast.Subscript(
+                ctx=ast.Load(), value=ast.Subscript(value=ast.Name() as name) as row
+            ):
+                if self._source.is_parameter(self._source.nodes[self._numbers[name]], "obs"):
                     indices = [row.slice, node.slice]
                     if not any(isinstance(index, ast.Slice | ast.Tuple) for index in indices):
                         return _hook("cell", site, node, row.value, ast.Tuple(indices, ast.Load()))
         return node
 
     def _is_on_parameter(self, call: ast.AST) -> bool:
-        owner = getattr(getattr(getattr(call, "func", None), "value", None), "id", None)
-        return owner in (self._source.parameter["info"], self._source.parameter["state"])
+        owner = getattr(getattr(call, "func", None), "value", None)
+        return any(self._source.is_parameter(owner, each) for each in ("info", "state"))
 
 
 def is_traced(statement: ast.AST, source: Source) -> bool:

@@ -21,7 +21,6 @@ from rewardlab.engine.outcomes import Failure
 from rewardlab.engine.reward.program import RewardFailed, RewardProgram, failure_of
 from rewardlab.engine.reward.shaper import unpack
 
-MOST_NESTED_STATES = 8
 RewardFn = Callable[..., Any]
 
 
@@ -79,11 +78,6 @@ class Player:
         tree = instrumented(self.source, self.terms)
         self._heartbeat()
         return self._program.rewritten(tree, self.tracer.hooks())
-
-    @cached_property
-    def _catch_all(self) -> int:
-        """Takes the blame for whatever no term accounts for."""
-        return self.source.site[[*self.source.all(ast.Return), *self.source.tree.body][0]]
 
     @cached_property
     def is_random(self) -> bool:
@@ -170,17 +164,13 @@ class Player:
             marked = paid(reward, {TASK: reward}) if reward else reward
             result = reward_fn(obs, action, marked, *flags, watched, state)
             shaped, state = unpack(result)
-            tracer.state_keys.update(state)
-            if len(state) <= MOST_NESTED_STATES:  # A helper's `state` may be a part of this one.
-                for part in state.values():
-                    if type(part) is dict:
-                        tracer.state_keys.update(part)
+            tracer.kept(state)
             ran += lines
             self._heartbeat()
             parts = {}
             if shaped or type(result[0]) is Paid:
                 number = result[0] if type(result[0]) is Paid else shaped
-                parts = tracer.term(self._catch_all, number).parts.copy()
+                parts = tracer.term(self.source.catch_all, number).parts.copy()
                 parts.pop(TASK, None)
             yield TracedStep(shaped, parts, lines, state)
         self.line_counts.update(ran)
@@ -222,7 +212,7 @@ class Player:
         ]
         resets.sort(key=lambda term: -ran.index(term.lineno))
         scalings = [scaling for scaling in terms.scalings if scaling.lineno in ran]
-        uses = [name for name in source.all(ast.Name) if name.id == source.parameter["reward"]]
+        uses = [name for name in source.all(ast.Name) if source.is_parameter(name, "reward")]
         return lines_of(
             [*resets[:1], *scalings[:1], *(u for u in uses if u.lineno in ran), *returned]
         ) or tuple(ran[-1:])

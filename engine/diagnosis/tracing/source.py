@@ -1,11 +1,15 @@
 """Questions about a reward's syntax tree."""
 
 import ast
+import copy
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import TypeVar
 
 from rewardlab.engine.diagnosis.report import Span
+from rewardlab.engine.pool.assembly import total_in
+from rewardlab.engine.reward.statements import Statement, needed_by, statements_of
 from rewardlab.engine.reward.static import PARAMETERS
 
 Node = TypeVar("Node", bound=ast.AST)
@@ -25,25 +29,86 @@ class Source:
         for child, node in self.parents.items():
             outer = node if isinstance(node, ast.FunctionDef) else self._functions.get(node)
             self._functions[child] = outer
-        entries = (f for f in tree.body[::-1] if isinstance(f, ast.FunctionDef))
-        self.entry = next((f for f in entries if f.name == "reward_fn"), None)
-        given = [argument.arg for argument in self.entry.args.args] if self.entry else []
-        self.parameter = dict(zip(PARAMETERS, PARAMETERS, strict=True))
-        """What the file calls each parameter of `reward_fn`."""
-        self.parameter.update(zip(PARAMETERS, given, strict=False))
-        self.literals: dict[str, list[ast.Constant]] = defaultdict(list)
-        for constant in self.all(ast.Constant):
-            if isinstance(constant.value, str):
-                self.literals[constant.value].append(constant)
+        self.path: tuple[str, ...] = ()
+        """The keys that lead from the file's `state` to this reward's."""
+        self._top = {f.name: f for f in tree.body if isinstance(f, ast.FunctionDef)}
+        self.entry = self._top.get("reward_fn")
+        total = total_in(self.entry) if self.entry else None
+        self.replaces = bool(total and total.replaces)
+        """It is assembled, and leaves the task's reward out on purpose."""
+        self.weighed: dict[ast.AST, Source] = {}
+        """Where an assembled file takes in what each module has paid."""
+        self._totals: set[ast.AST] = set()
+        modules = list(self._modules_of("reward_fn", ()))
+        # The code that adds modules up is nobody's mistake, and its keys are no one's `state`.
+        hidden = {node for function in self._totals for node in ast.walk(function)}
+        self._look_at(node for node in self.nodes if node not in hidden)
         self._bindings: dict[Variable, list[ast.Name]] = {}
         self._calls = self.all(ast.Call)
         self._stores: dict[str, list[ast.Name]] = defaultdict(list)
         for name in self.all(ast.Name):
             if isinstance(name.ctx, ast.Store):
                 self._stores[name.id].append(name)
+        self._owners: dict[ast.AST, Source] = {}
+        self.rewards = [self._module(*each) for each in modules] if self._totals else [self]
+        """Each module of an assembled file, as if it stood alone. Any other file is its own."""
+
+    def _look_at(self, nodes: Iterable[ast.AST]) -> None:
+        self.shown = list(nodes)
+        given = [argument.arg for argument in self.entry.args.args] if self.entry else []
+        self.parameter = dict(zip(PARAMETERS, PARAMETERS, strict=True))
+        """What `entry` calls each of its parameters."""
+        self.parameter.update(zip(PARAMETERS, given, strict=False))
+        self.literals: dict[str, list[ast.Constant]] = defaultdict(list)
+        for constant in self.all(ast.Constant):
+            if isinstance(constant.value, str):
+                self.literals[constant.value].append(constant)
+
+    def _modules_of(
+        self, name: str, path: tuple[str, ...], use: ast.AST | None = None
+    ) -> Iterator[tuple[str, tuple[str, ...], ast.AST | None]]:
+        """A module may be an assembled file in its turn."""
+        function = self._top.get(name)
+        total = total_in(function) if function and function not in self._totals else None
+        if not function or not total or not total.functions:
+            yield name, path, use
+            return
+        self._totals.add(function)
+        uses = [n for n in ast.walk(function) if isinstance(n, ast.Name) and n.id == "paid"]
+        reads = (each for each in uses if isinstance(each.ctx, ast.Load))
+        for (key, called), read in zip(total.functions.items(), reads, strict=True):
+            yield from self._modules_of(called, (*path, key), read)
+
+    def _module(self, name: str, path: tuple[str, ...], use: ast.AST | None) -> "Source":
+        needed = {each.node.lineno for each in needed_by([name], [self._statements])}
+        own = {node for top in self.tree.body if top.lineno in needed for node in ast.walk(top)}
+        module = copy.copy(self)
+        module.entry, module.path = self._top.get(name), path
+        module._look_at(node for node in self.shown if node in own)
+        self._owners |= dict.fromkeys(own, module)
+        if use and own:
+            self.weighed[use] = module
+        return module
+
+    @cached_property
+    def _statements(self) -> list[Statement]:
+        return list(statements_of(self.text))
+
+    @cached_property
+    def catch_all(self) -> int:
+        """The site that takes the blame for whatever no term accounts for."""
+        return self.site[[*self.all(ast.Return), *self.all(ast.stmt), *self.tree.body][0]]
+
+    def reward_at(self, node: ast.AST) -> "Source":
+        """The one of `rewards` that this node is part of."""
+        return self._owners.get(node, self)
+
+    def is_parameter(self, node: ast.AST | None, parameter: str) -> bool:
+        """Whether it names this parameter of `reward_fn`, which a reward may have renamed."""
+        return isinstance(node, ast.Name) and node.id == self.reward_at(node).parameter[parameter]
 
     def all(self, kind: type[Node]) -> list[Node]:
-        return [node for node in self.nodes if isinstance(node, kind)]
+        return [node for node in self.shown if isinstance(node, kind)]
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parents:
@@ -120,7 +185,7 @@ class Source:
     def reads(self, node: ast.AST, parameter: str) -> bool:
         """Whether `node` depends on a parameter of `reward_fn`, directly or through variables."""
         parts = (part for value in [node, *self.definitions(node)] for part in ast.walk(value))
-        return any(isinstance(p, ast.Name) and p.id == self.parameter[parameter] for p in parts)
+        return any(self.is_parameter(part, parameter) for part in parts)
 
     def guards(self, node: ast.AST) -> Iterator[ast.expr]:
         """The tests that must hold for `node` to run, innermost first."""
@@ -146,7 +211,8 @@ class Source:
 
     def literal_near(self, text: str, node: Located) -> ast.Constant:
         """Where a string is written: within `node` if it is there."""
-        return min(self.literals[text], key=lambda at: node not in self.ancestors(at))
+        places = self.reward_at(node).literals.get(text) or self.literals[text]
+        return min(places, key=lambda at: node not in self.ancestors(at))
 
     def strings_in(self, node: ast.AST) -> set[str]:
         values = (part.value for part in ast.walk(node) if isinstance(part, ast.Constant))

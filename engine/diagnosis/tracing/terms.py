@@ -25,8 +25,9 @@ class Terms:
         called = Counter(_called_name(call) for call in source.all(ast.Call))
         # A helper with several callers is better blamed where it is called.
         self._helpers = {f.name: f for f in source.all(ast.FunctionDef) if called[f.name] == 1}
-        if source.entry:
-            self._follow_returns(source.entry, 0, None)
+        for reward in source.rewards:
+            if reward.entry:
+                self._follow_returns(reward.entry, 0, None)
         users = set(self.used_by.values())
         # A variable's later uses pass on what its first use was traced to.
         traced = {source.variable(user) for user in users if isinstance(user, ast.Name)}
@@ -42,19 +43,21 @@ class Terms:
     def tables(self) -> dict[Any, Hashable]:
         """Amounts that are listed beside a name or a test, each with the sort of its table."""
         source, found = self._source, dict[ast.expr, Hashable]()
-        for node in source.nodes:
+        for node in source.shown:
             if isinstance(node, ast.Dict):
                 for key, value in zip(node.keys, node.values, strict=True):
                     # An entry that is looked up by name has a term of its own.
                     names = source.strings_in(key) if key else set()
-                    if names and all(len(source.literals[name]) == 1 for name in names):
+                    written = source.reward_at(node).literals
+                    if names and all(len(written[name]) == 1 for name in names):
                         found[value] = node
             elif isinstance(node, ast.Tuple) and isinstance(node.ctx, ast.Load):
                 numbers = [item for item in node.elts if source.number(item) is not None]
                 if len(numbers) < len(node.elts) and not isinstance(
                     source.parents[node], ast.Return
                 ):
-                    found |= {item: (len(node.elts), node.elts.index(item)) for item in numbers}
+                    sort = source.reward_at(node).path, len(node.elts)
+                    found |= {item: (sort, node.elts.index(item)) for item in numbers}
         amounts = {node: source.number(node) for node in found if node not in self.used_by}
         return {node: found[node] for node, n in amounts.items() if isinstance(n, float) and n > 0}
 
@@ -209,7 +212,7 @@ class Terms:
     def _find_if_total(self, node: ast.expr) -> bool:
         source = self._source
         match node:
-            case ast.Name(id=name) if name == source.parameter["reward"]:
+            case ast.Name() if source.is_parameter(node, "reward"):
                 return True
             case ast.Name() if self._is_local_result(node):
                 values = self._values_of(node)

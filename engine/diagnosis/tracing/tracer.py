@@ -7,6 +7,7 @@ import traceback
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ _OPERATORS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
     ast.IsNot: operator.is_not,
 }
 _MOST_SAMPLES = 500
+_MOST_NESTED_STATES = 8
 
 
 @dataclass
@@ -62,13 +64,24 @@ class Tracer:
         self.missing_keys: dict[str, int] = {}
         self.attributes: dict[str, int] = {}
         """Keys of `info` that were looked for as attributes, and on which line."""
-        self.state_keys: set[Any] = set()
+        self.state_keys: dict[tuple[str, ...], set[Any]] = {r.path: set() for r in source.rewards}
+        """What each reward has kept, by its path."""
         self.handlers: dict[int, Caught] = {}
 
     def hooks(self) -> dict[str, Any]:
         methods = (self.term, self.carry, self.test, self.compare, self.method, self.cell)
         named = {method.__name__: method for method in (*methods, self.listed, self.caught)}
         return {PREFIX + name: hook for name, hook in (named | {"ran": self.lines.append}).items()}
+
+    def kept(self, state: dict[Any, Any]) -> None:
+        for path, keys in self.state_keys.items():
+            own = reduce(operator.getitem, path, state)
+            if isinstance(own, dict):
+                keys.update(own)
+                if len(own) <= _MOST_NESTED_STATES:  # A helper's `state` may be a part of this one.
+                    for part in own.values():
+                        if type(part) is dict:
+                            keys.update(part)
 
     def varies(self, site: int) -> bool:
         return (site, True) in self.outcomes and (site, False) in self.outcomes
