@@ -65,7 +65,6 @@ async def by_triggers(workshop: Workshop, path: Path, label: dict, home: Path) -
         learner=paper.learner,
         budget=paper.probe,
         seed=42,
-        evaluate=False,
     )
     probe = await workshop.train(order, paper.thresholds, home / "policy.npz", lambda _: None)
     fired = any(trigger.state == "fired" for trigger in probe.triggers)

@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from rewardlab.cli import experiments, session_commands
 from rewardlab.cli import options as o
-from rewardlab.cli import session_commands
 
 app = typer.Typer(
     help="A terminal debugger for reinforcement-learning rewards. With no command: home screen.",
@@ -155,6 +155,7 @@ def train(
 
 
 app.registered_commands += session_commands.app.registered_commands
+app.registered_commands += experiments.app.registered_commands
 
 
 @app.command()

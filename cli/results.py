@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from rewardlab.cli.printing import relay, say
+from rewardlab.cli.printing import relay, say, table
 from rewardlab.engine.errors import UsageError
 from rewardlab.engine.pool.modules import Pool
 from rewardlab.sessions import listing, wording
@@ -15,7 +15,6 @@ from rewardlab.sessions.state import RevisionState, Run
 from rewardlab.sessions.store import Session
 from rewardlab.sessions.summary import session_summary
 
-MOST_CELL_CHARS = 36
 NEXT_STEP = {
     "running": "It is still running. Return with: rewardlab attach {}",
     "waiting": "It waits for your review. Return with: rewardlab attach {}",
@@ -95,7 +94,7 @@ def print_pool(pool: Pool, saved: Path | None, as_json: bool) -> None:
         ]
         for each in pool
     ]
-    _table(["Module", "Weight", "Model", "Correlation", "Uses", "Marks", "Description"], rows)
+    table(["Module", "Weight", "Model", "Correlation", "Uses", "Marks", "Description"], rows)
     if saved:
         say(f"Saved. Start from it with: rewardlab run TASK --pool {shlex.quote(str(saved))}")
 
@@ -124,7 +123,7 @@ def print_sessions(as_json: bool) -> None:
             ]
             for each in summaries
         ]
-        _table(["Session", "Task", "Designer", "Status", "Revs", "Result", "Name"], rows)
+        table(["Session", "Task", "Designer", "Status", "Revs", "Result", "Name"], rows)
 
 
 def _result(summary: dict[str, Any]) -> str:
@@ -146,15 +145,3 @@ def _run_lines(run: Run) -> list[str]:
     funnel = wording.funnel(run)
     stages = [f"  {funnel}"] if funnel else []
     return [wording.run_line(run), *stages, *wording.finding_lines(run.check, trained=True)]
-
-
-def _table(headings: list[str], rows: list[list[str]]) -> None:
-    """Plain columns: rich takes over a second to lay out a thousand rows."""
-    cells = [[_shortened(cell) for cell in row] for row in (headings, *rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    say("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
-
-
-def _shortened(cell: str) -> str:
-    text = " ".join(cell.split())
-    return text if len(text) <= MOST_CELL_CHARS else f"{text[: MOST_CELL_CHARS - 1]}…"

@@ -64,6 +64,8 @@ class Learner(Frozen):
     """The first spread of continuous actions, whose bounds count as −1 and 1."""
     squash: bool = False
     """Pass continuous actions through tanh, instead of clipping them."""
+    rnd: NonNegativeFloat = 0.0
+    """The coefficient of a bonus for novelty, by random network distillation."""
 
     @property
     def steps_per_update(self) -> int:
@@ -87,6 +89,10 @@ class Thresholds(Frozen):
     stagnated: float = 0.05
     shaping_only: bool = False
     """Compare the return cut-offs with what shaping added, instead of the whole shaped return."""
+    off: tuple[str, ...] = ()
+    """The triggers that are left out, by name."""
+    misfire: bool = False
+    """Take a task with no success signal for one that never succeeds: the mistake of §9.4."""
 
 
 class Mlref(Frozen):
@@ -130,6 +136,8 @@ class Method(Frozen):
     """In each round but the first."""
     first_candidates: Annotated[int, Field(gt=0, le=MOST_CANDIDATES)] = 1
     stop_when_solved: bool = True
+    control: bool = True
+    """Probe the task's own reward too, for comparison."""
     evaluation_episodes: Annotated[int, Field(gt=0, le=100_000)] = 200
     retries: NonNegativeInt = 3
     repairs: NonNegativeInt = 3

@@ -31,7 +31,7 @@ class SessionLab:
     proposals: Proposals
     runs: Runs
     pools: Pools
-    control_run: asyncio.Task[Training]
+    control_run: asyncio.Task[Training] | None
     tried: list[Tried] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -87,8 +87,8 @@ class SessionLab:
         self.tried.append(Tried(revision=revision, probe=probe, curve=curve))
         return self.tried[-1]
 
-    async def control(self) -> Training:
-        return await self.control_run
+    async def control(self) -> Training | None:
+        return await self.control_run if self.control_run else None
 
     async def starting_pool(self) -> Pool:
         return await self.pools.seed(self._key())

@@ -6,17 +6,18 @@ from pydantic import ValidationError
 
 from rewardlab.engine.designers.choose import resolve_model
 from rewardlab.engine.designers.redaction import Redactor
+from rewardlab.engine.diagnosis.triggers import TRIGGERS
 from rewardlab.engine.errors import UsageError, first_problem
 from rewardlab.engine.pool.modules import Pool
 from rewardlab.engine.presets import method_for
 from rewardlab.engine.spec import SHARES_OF_THE_STEP_CAP, SessionSpec
-from rewardlab.engine.strategies.catalog import sized
+from rewardlab.engine.strategies.catalog import sized, strategy_named
 from rewardlab.engine.tasks.catalog import family_of
 from rewardlab.engine.tasks.resolve import resolve_task
-from rewardlab.engine.tasks.spec import TaskSpec
+from rewardlab.engine.tasks.spec import Family, TaskSpec
 from rewardlab.sessions.blocking import wait_for
 from rewardlab.sessions.inspection import describe_task
-from rewardlab.sessions.settings import laid_over, load_settings
+from rewardlab.sessions.settings import Settings, laid_over, load_settings
 
 
 def make_spec(
@@ -36,6 +37,19 @@ def make_spec(
     if pool and not flags.get("strategy"):
         flags["strategy"] = "mlref"
     settings = load_settings(**flags)
+    strategy_named(settings.strategy)
+    task = resolve_task(task) if isinstance(task, str) else task
+    given = {"reward": reward, "pool": pool, "goal": goal}
+    _refuse_keys({"task": task.model_dump(), **given})
+    spec = {"seed": seed, "auto": auto, "prompts": settings.templates, **given}
+    return spec_from(settings, task, family_for(task), **spec)
+
+
+def family_for(task: TaskSpec) -> Family:
+    return (task.is_stock and family_of(task)) or wait_for(describe_task(task)).family
+
+
+def spec_from(settings: Settings, task: TaskSpec, family: Family, **fields: Any) -> SessionSpec:
     sizes, probes = sized(
         settings.strategy,
         settings.preset,
@@ -43,9 +57,6 @@ def make_spec(
         settings.candidates,
         settings.max_probes,
     )
-    task = resolve_task(task) if isinstance(task, str) else task
-    _refuse_keys({"task": task.model_dump(), "reward": reward, "pool": pool, "goal": goal})
-    family = (task.is_stock and family_of(task)) or wait_for(describe_task(task)).family
     method: dict[str, Any] = method_for(settings.preset, task, family).model_dump()
     method |= sizes | settings.model_dump(include={"checker"}, exclude_none=True)
     if settings.probe_steps is not None:
@@ -58,13 +69,8 @@ def make_spec(
             "task": task,
             "model": resolve_model(settings.model, settings.preset, settings.base_url),
             "method": laid_over(method, settings.method),
-            "pool": pool,
-            "reward": reward,
-            "goal": goal,
-            "seed": seed,
-            "auto": auto,
             "caps": dict(zip(("calls", "tokens", "steps", "probes"), caps, strict=True)),
-            "prompts": settings.templates,
+            **fields,
         }
     )
 
@@ -74,6 +80,8 @@ def checked_spec(fields: dict[str, Any]) -> SessionSpec:
         spec = SessionSpec.model_validate(fields)
     except ValidationError as error:
         raise UsageError(first_problem(error)) from None
+    if unknown := [name for name in spec.method.thresholds.off if name not in TRIGGERS]:
+        raise UsageError(f"No trigger {unknown[0]!r}. There is: {', '.join(TRIGGERS)}.")
     if spec.pool and not (spec.strategy == "mlref" and spec.method.mlref.pool):
         raise UsageError("Only the mlref strategy, with its pool on, can start from a pool.")
     fewest = SHARES_OF_THE_STEP_CAP * spec.method.learner.steps_per_update

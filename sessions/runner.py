@@ -9,7 +9,6 @@ import signal
 import sys
 import time
 import traceback
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -62,6 +61,10 @@ class Unattended(Exception):
     """A review has long waited, with no viewer."""
 
 
+class NoReward(RewardlabError):
+    """The search has left nothing that can be trained."""
+
+
 class Runner:
     def __init__(
         self, journal: Journal, workshop: Workshop, group: asyncio.TaskGroup, reruns_only: bool
@@ -100,7 +103,9 @@ class Runner:
         proposals = Proposals(journal, calls, briefing, self.reviews, self._checks, self._validate)
         if not journal.state.task:
             journal.record(TaskDescribed(brief=await self._workshop.inspector.describe(spec.task)))
-        control = self._group.create_task(self._runs.train("control", "control", None))
+        control = None
+        if spec.method.control:
+            control = self._group.create_task(self._runs.train("control", "control", None))
         lab = SessionLab(
             journal, self._meter, briefing, calls, proposals, self._runs, self._pools, control
         )
@@ -111,9 +116,9 @@ class Runner:
         for revision in ranked:
             full = await self._runs.train(f"full.{revision.id}", "full", revision)
             if not full.failure:
-                await control
+                await lab.control()
                 return
-        raise RewardlabError(f"No revision could be trained. {_last_setback(journal.state)}")
+        raise NoReward(f"No revision could be trained. {_last_setback(journal.state)}")
 
     async def _search(self, lab: SessionLab) -> list[Revision]:
         """A cap ends any strategy in the same way: the best so far wins."""
@@ -185,35 +190,14 @@ def run_session(
     The log says how it ended. Only Ctrl-C is also raised, so that it stops the caller too.
     With `reruns_only`, only the seeds that were asked for are probed.
     """
-    with _journal_of(session, observer, reruns_only) as journal:
-        wait_for(_run_alone(journal, auto, reruns_only))
-
-
-async def run_in(workshop: Workshop, session: Session) -> None:
-    """The same, on warm workers that other sessions share. It takes the lock itself."""
-    with claim(session), _journal_of(session, None, False, also_raised=BaseException) as journal:
-        await _run(journal, workshop, auto=False, reruns_only=False)
-
-
-@contextlib.contextmanager
-def _journal_of(
-    session: Session,
-    observer: Observer | None,
-    reruns_only: bool,
-    also_raised: type[BaseException] = KeyboardInterrupt,
-) -> Iterator[Journal]:
-    """Logs how the work ended. `also_raised` holds for an interruption, never for a failure."""
-    session.sign_as_runner()
-    journal = Journal(session, observer)
-    if not (journal.is_new or reruns_only):
-        journal.record(SessionResumed())
+    journal = _take_up(session, observer, reruns_only)
     try:
-        yield journal
+        wait_for(_run_alone(journal, auto, reruns_only))
     except BaseException as error:
         ending = _ending(error)
         if not reruns_only:
             journal.record(ending)
-        if isinstance(error, also_raised) and not isinstance(error, Exception):
+        if isinstance(error, KeyboardInterrupt):
             raise
         if reruns_only and isinstance(ending, SessionEnded) and ending.cause:
             raise RewardlabError(ending.cause) from None
@@ -221,6 +205,29 @@ def _journal_of(
         if not reruns_only:
             journal.record(SessionEnded(status="finished"))
     quick_summary(session)  # Kept now, so that the next listing needn't work it out.
+
+
+async def run_in(workshop: Workshop, session: Session) -> BaseException | None:
+    """The same on warm workers that other sessions share. Returns what it failed from."""
+    with claim(session):
+        journal = _take_up(session, None, reruns_only=False)
+        try:
+            await _run(journal, workshop, auto=False, reruns_only=False)
+        except BaseException as error:
+            journal.record(_ending(error))
+            if not isinstance(error, Exception):
+                raise
+            return _first(error)
+        journal.record(SessionEnded(status="finished"))
+        return None
+
+
+def _take_up(session: Session, observer: Observer | None, reruns_only: bool) -> Journal:
+    session.sign_as_runner()
+    journal = Journal(session, observer)
+    if not (journal.is_new or reruns_only):
+        journal.record(SessionResumed())
+    return journal
 
 
 def run_headless(session: Session, progress: bool = True, *, reruns_only: bool = False) -> None:
@@ -256,9 +263,12 @@ async def _run(journal: Journal, workshop: Workshop, auto: bool, reruns_only: bo
         await runner.run()
 
 
+def _first(error: BaseException) -> BaseException:
+    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
 def _ending(error: BaseException) -> SessionEnded | RunnerLeft:
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
+    error = _first(error)
     if isinstance(error, Unattended):
         return RunnerLeft()
     if isinstance(error, Stopped | KeyboardInterrupt | asyncio.CancelledError):

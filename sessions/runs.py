@@ -13,6 +13,7 @@ from rewardlab.engine.events import (
 )
 from rewardlab.engine.outcomes import Revision, Training
 from rewardlab.engine.pool.assembly import without
+from rewardlab.engine.reward.static import EMPTY_REWARD
 from rewardlab.engine.training.order import TrainingOrder
 from rewardlab.engine.workshop import Workshop
 from rewardlab.sessions.caps import Meter
@@ -72,6 +73,8 @@ class Runs:
 
     def _identity(self, purpose: Purpose, revision: int | None, seed: int, less: str) -> Identity:
         source = None if revision is None else self._state.revisions[revision].revision.source
+        if source == EMPTY_REWARD:  # It pays what the control does.
+            source = None
         return without(source, less) if source and less else source, seed, purpose == "full"
 
     def _remember(self, run: Run) -> None:

@@ -63,10 +63,7 @@ def traced_settings(**flags: Any) -> dict[str, tuple[Any, str]]:
     """Each setting that is set, and where."""
     found: dict[str, tuple[Any, str]] = {}
     for origin, values in _layers(flags):
-        try:
-            checked = Settings(**values)
-        except ValidationError as error:
-            raise UsageError(f"{origin}: {first_problem(error)}.") from None
+        checked = valid_settings(origin, **values)
         # A server that was set for one provider mustn't get another's requests and key.
         earlier, later = _provider(found.get("model", [""])[0]), _provider(checked.model or "")
         if later in ("rules", "command") or (earlier and later and earlier != later):
@@ -74,6 +71,13 @@ def traced_settings(**flags: Any) -> dict[str, tuple[Any, str]]:
         checked = checked.but(method=laid_over(found.get("method", [{}])[0], checked.method))
         found |= {name: (getattr(checked, name), origin) for name in values}
     return found
+
+
+def valid_settings(origin: str, /, **values: Any) -> Settings:
+    try:
+        return Settings(**values)
+    except ValidationError as error:
+        raise UsageError(f"{origin}: {first_problem(error)}.") from None
 
 
 def laid_over(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:

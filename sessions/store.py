@@ -158,20 +158,22 @@ def new_id() -> str:
 
 
 def create_session(
-    spec: SessionSpec, fill: Callable[[Path, LogWriter], None] = lambda folder, log: None
+    spec: SessionSpec,
+    fill: Callable[[Path, LogWriter], None] = lambda folder, log: None,
+    folder: Path | None = None,
 ) -> Session:
     """`fill` adds to its folder and log before anyone can see them."""
-    name = new_id()
+    folder = folder or _root() / new_id()
     # Built under a hidden name, so that no listing meets a session with no log.
-    draft = _root() / f".{name}"
+    draft = folder.with_name(f".{new_id()}")
     draft.mkdir(mode=0o700, parents=True)
     try:
         log = LogWriter(draft)
         versions = {package: version(package) for package in RECORDED_PACKAGES}
         log.append(SessionStarted(spec=spec, versions=versions))
         fill(draft, log)
-        trust.trust(name, spec)
-        return Session(draft.rename(_root() / name))
+        trust.trust(folder.name, spec)
+        return Session(draft.rename(folder))
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
@@ -183,7 +185,9 @@ def all_sessions() -> list[Session]:
 
 
 def find_session(name: str) -> Session:
-    """By its id, its name, the start or end of its id, or `last`."""
+    """By its id, its name, the start or end of its id, `last`, or the path of its folder."""
+    if "/" in name and (folder := Path(name).expanduser()).joinpath("log").is_dir():
+        return Session(folder.resolve())
     sessions = all_sessions()
     if name == "last" and sessions:
         return sessions[0]

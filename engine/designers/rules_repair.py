@@ -67,6 +67,6 @@ def _names_in_scope(tree: ast.Module, span: Span) -> dict[str, str]:
             node.end_lineno or 0
         ):
             given = [argument.arg for argument in node.args.args]
-            meant = PARAMETERS if node.name == "reward_fn" else given
+            meant = PARAMETERS if len(given) == len(PARAMETERS) else given
             names |= zip(meant, given, strict=False)
     return names

@@ -110,7 +110,9 @@ def diagnose(curve: Sequence[Point], task: TaskBrief, limits: Thresholds) -> tup
     triggers = []
     for name, rule in TRIGGERS.items():
         fired: bool | None = None
-        if rule.needs_success != task.has_success:
+        if name in limits.off:
+            detail = "it is switched off"
+        elif rule.needs_success != (task.has_success or limits.misfire):
             detail = f"the task has {'a' if task.has_success else 'no'} success signal"
         elif not curve:
             detail = "no training yet"

@@ -31,11 +31,13 @@ class Shaper:
 
     def components(self, index: int) -> dict[str, float]:
         """What each has paid in that environment's episode. Only finite numbers count."""
-        return {
-            str(name)[:MOST_NAME_CHARS].encode(errors="replace").decode(): float(total)
-            for name, total in islice(self._totals[index].items(), MOST_COMPONENTS)
-            if isinstance(total, float | np.floating) and abs(float(total)) < 1e100
-        }
+        paid = {}
+        for name, total in islice(self._totals[index].items(), MOST_COMPONENTS):
+            if isinstance(total, np.ndarray | np.generic) and total.size == 1:
+                total = total.item()
+            if isinstance(total, float) and abs(total) < 1e100:
+                paid[str(name)[:MOST_NAME_CHARS].encode(errors="replace").decode()] = total
+        return paid
 
     def pay(self, calls: Iterable[Any]) -> Array:
         results = []

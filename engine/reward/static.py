@@ -65,6 +65,8 @@ def _denied_imports(modules: list[str], line: int) -> Iterator[Failure]:
                 f"a reward can't import {module}: only numpy, math and standard modules "
                 "that compute, such as collections and itertools"
             )
+            if module.partition(".")[0] == "np":
+                message = "there is no module np. Delete this line: `np` is numpy, and is in scope"
             yield Failure(kind="denied", message=message, line=line)
 
 

@@ -51,7 +51,7 @@ class Lab(Protocol):
     async def probe(self, revision: Revision) -> Tried:
         """A revision with a `failure` costs no probe, and comes back failed."""
 
-    async def control(self) -> Training:
+    async def control(self) -> Training | None:
         """The same learner and budget as a probe, on the task's own reward."""
 
     async def starting_pool(self) -> Pool:

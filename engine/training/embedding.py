@@ -3,15 +3,16 @@
 It equals a linear layer over one-hot cells, at a small fraction of the cost.
 """
 
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 import torch
 from numba import njit
-from torch import Tensor, nn
+from torch import nn
 
 from rewardlab.engine.tasks.interface import Array
 from rewardlab.engine.tasks.minigrid import cells as c
+from rewardlab.engine.training.layers import views
 
 CELLS = c.VIEW * c.VIEW
 HAND = (c.VIEW // 2 * c.VIEW + c.VIEW - 1) * 3
@@ -29,23 +30,16 @@ class GridEmbedding(nn.Module):
         super().__init__()
         self.table = nn.Parameter(torch.randn(ROWS, width) * 0.1)
 
-    def forward(self, features: Array) -> Tensor:
-        if not torch.is_grad_enabled():
-            return torch.from_numpy(_embed(features, self.table.numpy(force=True)))
-        embedded: Tensor = _Embed.apply(self.table, features)  # type: ignore[no-untyped-call]
+    @cached_property
+    def _views(self) -> tuple[Array, Array]:
+        return views(self.table)
+
+    def forward(self, inputs: Array) -> Array:
+        embedded: Array = _embed(inputs, self._views[0])[None]
         return embedded
 
-
-class _Embed(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, table: Tensor, features: Array) -> Tensor:
-        context.features = features
-        return torch.from_numpy(_embed(features, table.numpy(force=True)))
-
-    @staticmethod
-    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
-        gradient = gradients[0].contiguous().numpy()
-        return torch.from_numpy(_table_gradient(context.features, gradient)), None
+    def learn(self, inputs: Array, slope: Array) -> None:
+        _spread(inputs, slope[0], self._views[1])
 
 
 @njit(cache=True, inline="always")
@@ -77,12 +71,11 @@ def _embed(features: Array, table: Array) -> Array:
 
 
 @njit(cache=True, fastmath=True)
-def _table_gradient(features: Array, gradient: Array) -> Array:
-    table = np.zeros((ROWS, gradient.shape[1]), np.float32)
+def _spread(features: Array, gradient: Array, table: Array) -> None:
+    table[:] = 0
     rows = np.empty(2 * CELLS + 1, np.uint32)
     for sample in range(len(features)):
         for k in range(_active_rows(features[sample], rows)):
             row = rows[k]
             for unit in range(gradient.shape[1]):
                 table[row, unit] += gradient[sample, unit]
-    return table

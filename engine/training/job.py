@@ -18,9 +18,11 @@ from rewardlab.engine.tasks.minigrid.playback import compile_kernel
 from rewardlab.engine.tasks.spaces import Actions, Part, Spaces, grid_spaces
 from rewardlab.engine.training.evaluation import Evaluator
 from rewardlab.engine.training.network import ActorCritic
+from rewardlab.engine.training.optimiser import Diverged
 from rewardlab.engine.training.order import Delivery, TrainingOrder
 from rewardlab.engine.training.policy import Header, Policy
-from rewardlab.engine.training.ppo import Diverged, Ppo, Rollout
+from rewardlab.engine.training.ppo import Ppo, Rollout
+from rewardlab.engine.training.rnd import Rnd
 from rewardlab.engine.training.trainer import Trainer
 from rewardlab.engine.workers.worker import Worker
 
@@ -37,6 +39,7 @@ def warm_up() -> None:
     vector = Spaces(parts=(Part(shape=(2,)),), actions=box)
     for method, spaces in ((FAST, grid_spaces()), (PAPER, grid_spaces()), (FAST_GENERAL, vector)):
         _update_once(method.learner, spaces)
+    Rnd(1, 1, np.random.default_rng(0)).bonus(np.zeros((2, 1, 1), "f"), np.zeros((2, 1), bool), 0)
     # A reward's garbage would otherwise have the collector walk all of torch, again and again.
     gc.freeze()
     gc.set_threshold(20_000)
@@ -69,7 +72,7 @@ def train(payload: dict[str, Any], worker: Worker) -> dict[str, Any]:
             program, order.budget, worker, lambda point: worker.progress(point.model_dump())
         )
     except Diverged:
-        message = "the learner's loss stopped being finite; the reward is probably far too large"
+        message = "the learner's gradient overflowed; the reward is probably far too large"
         raise RewardFailed(Failure(kind="crash", message=message)) from None
 
     policy = Policy(Header(spaces=task.spaces, learner=order.learner), trainer.network, order.seed)

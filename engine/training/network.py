@@ -1,9 +1,12 @@
 """The actor-critic. Its outputs are the action distribution's parameters, then the value."""
 
+from collections.abc import Callable
+from functools import cached_property
+from typing import Protocol
+
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear
 
 from rewardlab.engine.spec import Learner
 from rewardlab.engine.tasks.interface import Array
@@ -11,10 +14,24 @@ from rewardlab.engine.tasks.minigrid.cells import IMAGE_SIZE
 from rewardlab.engine.tasks.spaces import Spaces
 from rewardlab.engine.training.distributions import Categorical, Gaussian
 from rewardlab.engine.training.embedding import GridEmbedding
+from rewardlab.engine.training.layers import Affine, activate, through_activation, views
+from rewardlab.engine.training.optimiser import flatten
 from rewardlab.engine.training.scaling import CLIP, Moments
 
 # Starts from a near-uniform policy.
 _POLICY_GAIN = 0.01
+
+Backward = Callable[[Array], None]
+"""Takes the loss's gradient at the outputs, and writes the parameters' gradients."""
+
+
+class FirstLayer(Protocol):
+    def forward(self, inputs: Array) -> Array: ...
+
+    def learn(self, inputs: Array, slope: Array) -> None: ...
+
+
+Layers = tuple[FirstLayer, Affine, Affine]
 
 
 class ActorCritic(nn.Module):
@@ -31,9 +48,25 @@ class ActorCritic(nn.Module):
             if learner.network == "towers"
             else GridTrunk(learner, outputs)
         )
+        self._relu = learner.activation == "relu"
+        self.weights, self.gradient = flatten(self.requires_grad_(False))
 
-    def forward(self, features: Array) -> Tensor:
-        return self.body.forward(features)
+    def forward(self, features: Array) -> Array:
+        return self.differentiable(features)[0]
+
+    def differentiable(self, features: Array) -> tuple[Array, Backward]:
+        body, relu = self.body, self._relu
+        first, second, last = body.layers
+        inputs = body.inputs(features)
+        lower = activate(first.forward(inputs), relu)
+        upper = activate(second.forward(lower), relu)
+
+        def backward(slope: Array) -> None:
+            slope = through_activation(last.backward(upper, body.split(slope)), upper, relu)
+            slope = through_activation(second.backward(lower, slope), lower, relu)
+            first.learn(inputs, slope)
+
+        return body.join(last.forward(upper)), backward
 
 
 class GridTrunk(nn.Module):
@@ -43,42 +76,43 @@ class GridTrunk(nn.Module):
 
     def __init__(self, learner: Learner, outputs: int) -> None:
         super().__init__()
-        sparse, hidden = learner.network == "embedding", learner.hidden
-        self.first = GridEmbedding(hidden) if sparse else ScaledImage(hidden)
-        self.activation = getattr(torch, learner.activation)
+        self._sparse, hidden = learner.network == "embedding", learner.hidden
+        self.first: GridEmbedding | nn.ModuleDict = (
+            GridEmbedding(hidden)
+            if self._sparse
+            else nn.ModuleDict({"linear": _linear(IMAGE_SIZE, hidden)})
+        )
         self.second = _linear(hidden, hidden)
         self.heads = _linear(hidden, outputs + 1, gain=1)
         with torch.no_grad():
             self.heads.weight[:-1] *= _POLICY_GAIN
 
-    def forward(self, features: Array) -> Tensor:
-        # Calling layers as modules would cost as much as the sums, on a batch this small.
-        second, heads = self.second, self.heads
-        hidden = self.activation(self.first.forward(features))
-        hidden = self.activation(linear(hidden, second.weight, second.bias))
-        return linear(hidden, heads.weight, heads.bias)
+    @cached_property
+    def layers(self) -> Layers:
+        first = self.first
+        return (
+            first if isinstance(first, GridEmbedding) else _affine(first["linear"]),
+            _affine(self.second),
+            _affine(self.heads),
+        )
+
+    def inputs(self, features: Array) -> Array:
+        """The paper's are the image's raw numbers, divided by 10."""
+        return features if self._sparse else features[:, :IMAGE_SIZE] / np.float32(10)
+
+    def join(self, outputs: Array) -> Array:
+        only: Array = outputs[0]
+        return only
+
+    def split(self, slope: Array) -> Array:
+        return slope[None]
 
     def adapt(self, features: Array) -> None:
         """Its inputs have a fixed scale."""
 
 
-class ScaledImage(nn.Module):
-    """The paper's input: the image's raw numbers, divided by 10."""
-
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.linear = _linear(IMAGE_SIZE, width)
-
-    def forward(self, features: Array) -> Tensor:
-        image, layer = features[:, :IMAGE_SIZE] / np.float32(10), self.linear
-        return linear(torch.from_numpy(image), layer.weight, layer.bias)
-
-
 class Towers(nn.Module):
-    """Policy and value apart, two layers each, on normalised features.
-
-    The two are stacked and run as one batch, which halves the number of torch calls.
-    """
+    """Policy and value apart, two layers each, on normalised features. They run as one stack."""
 
     centre: Tensor
     spread: Tensor
@@ -86,7 +120,6 @@ class Towers(nn.Module):
     def __init__(self, inputs: int, learner: Learner, outputs: int) -> None:
         super().__init__()
         hidden = learner.hidden
-        self.activation = getattr(torch, learner.activation)
         self.first, self.first_bias = _pair(inputs, hidden)
         self.second, self.second_bias = _pair(hidden, hidden)
         self.last, self.last_bias = _pair(hidden, outputs, gains=(_POLICY_GAIN, 1))
@@ -95,13 +128,27 @@ class Towers(nn.Module):
         self._scale = self.centre.numpy(), self.spread.numpy()  # Views, so loading updates them.
         self._moments = Moments((inputs,))
 
-    def forward(self, features: Array) -> Tensor:
+    @cached_property
+    def layers(self) -> Layers:
+        return (
+            Affine(*views(self.first), *views(self.first_bias)),
+            Affine(*views(self.second), *views(self.second_bias)),
+            Affine(*views(self.last), *views(self.last_bias)),
+        )
+
+    def inputs(self, features: Array) -> Array:
         centre, spread = self._scale
-        inputs = torch.from_numpy(((features - centre) / spread).clip(-CLIP, CLIP))
-        hidden = self.activation(self.first_bias.baddbmm(inputs.expand(2, -1, -1), self.first))
-        hidden = self.activation(self.second_bias.baddbmm(hidden, self.second))
-        policy, value = self.last_bias.baddbmm(hidden, self.last).unbind()
-        return torch.cat([policy, value[:, :1]], 1)
+        normalised: Array = ((features - centre) / spread).clip(-CLIP, CLIP)
+        return normalised
+
+    def join(self, outputs: Array) -> Array:
+        """The value's tower is as wide as the policy's, and only its first output counts."""
+        return np.concatenate([outputs[0], outputs[1, :, :1]], axis=1)
+
+    def split(self, slope: Array) -> Array:
+        stacked = np.zeros((2, len(slope), slope.shape[1] - 1), np.float32)
+        stacked[0], stacked[1, :, 0] = slope[:, :-1], slope[:, -1]
+        return stacked
 
     @property
     def lacks_scale(self) -> bool:
@@ -112,6 +159,11 @@ class Towers(nn.Module):
         self._moments.add(features)
         centre, spread = self._scale
         centre[:], spread[:] = self._moments.mean, self._moments.deviation
+
+
+def _affine(linear: nn.Module) -> Affine:
+    weights, biases = (views(parameter) for parameter in linear.parameters())
+    return Affine(*(each.T[None] for each in weights), *(each[None, None] for each in biases))
 
 
 def _linear(inputs: int, outputs: int, gain: float = 2**0.5) -> nn.Linear:

@@ -41,9 +41,8 @@ class Policy:
         spaces = self._header.spaces
         return spaces.actions.decode(self.act_on_features(spaces.features(observations)))
 
-    @torch.inference_mode()
     def act_on_features(self, features: Array) -> Array:
-        distribution, outputs = self._network.distribution, self._network(features).numpy()
+        distribution, outputs = self._network.distribution, self._network.forward(features)
         noise = distribution.noise(self._random, len(features))
         return distribution.applied(distribution.sample(outputs, noise))
 

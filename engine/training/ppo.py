@@ -1,17 +1,17 @@
 """Proximal policy optimisation (Schulman et al., 2017), for both presets."""
 
-import math
 from typing import NamedTuple, Protocol
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from rewardlab.engine.spec import Learner
 from rewardlab.engine.tasks.interface import Array
 from rewardlab.engine.training.network import ActorCritic
 from rewardlab.engine.training.optimiser import ClippedAdam
+from rewardlab.engine.training.rnd import Rnd
 from rewardlab.engine.training.scaling import RewardScaler
+
+MOST_LOG_RATIO = 20
 
 
 class Transition(NamedTuple):
@@ -43,19 +43,15 @@ class Health(NamedTuple):
     explained_variance: float
 
 
-class Diverged(Exception):
-    """The loss is no longer a finite number."""
-
-
 class Ppo:
     def __init__(self, network: ActorCritic, settings: Learner, seed: int) -> None:
         self.network = network
         self.settings = settings
         self._random = np.random.default_rng(seed)
-        self._optimiser = ClippedAdam(network, settings.max_grad_norm)
+        self._optimiser = ClippedAdam(network.weights, network.gradient, settings.max_grad_norm)
         self._scaler = RewardScaler(settings.environments)
+        self._rnd: Rnd | None = None
 
-    @torch.inference_mode()
     def collect(self, environments: Environments, budget_spent: float = 0.0) -> Rollout:
         settings, network, first = self.settings, self.network, environments.features
         distribution, size = network.distribution, (settings.rollout, len(first))
@@ -68,34 +64,38 @@ class Ppo:
 
         for t in range(settings.rollout):
             features[t] = environments.features
-            outputs[t] = network.forward(features[t]).numpy()
+            outputs[t] = network.forward(features[t])
             taken.append(distribution.sample(outputs[t], noise[t]))
             transition = environments.step(distribution.applied(taken[t]))
             rewards[t], dones[t], timed_out, final_features = transition
             if len(timed_out):  # A time limit isn't the task's end: add what would have followed.
-                beyond[t, timed_out] = gamma * network(final_features).numpy()[:, -1]
+                beyond[t, timed_out] = gamma * network.forward(final_features)[:, -1]
 
+        if settings.rnd:
+            self._rnd = self._rnd or Rnd(first.shape[1], len(first), self._random)
+            reached = np.concatenate([features[1:], environments.features[None]])
+            rewards += settings.rnd * self._rnd.bonus(reached, dones, gamma)
         features = features.reshape(-1, *first.shape[1:])
         if network.body.lacks_scale:
             # Raw features could wreck the first update. A new policy hardly depends on them.
             network.body.adapt(features)
-            outputs = network(features).numpy().reshape(outputs.shape)
+            outputs = network.forward(features).reshape(outputs.shape)
         if settings.scale_rewards:
             rewards = self._scaler.scale(rewards, dones, gamma)
-        values = np.vstack([outputs[..., -1], network(environments.features).numpy()[:, -1]])
+        values = np.vstack([outputs[..., -1], network.forward(environments.features)[:, -1]])
         advantages = generalised_advantages(
             rewards + beyond, values, dones, gamma, settings.gae_lambda
         )
         actions = np.concatenate(taken)
-        log_probs, _ = distribution.score(torch.from_numpy(outputs).flatten(0, 1), actions)
         return Rollout(
             features=features,
             actions=actions,
-            log_probs=log_probs.numpy(),
+            log_probs=distribution.score(outputs.reshape(len(actions), -1), actions).log_probs,
             advantages=advantages.ravel(),
             returns=(advantages + values[:-1]).ravel(),
         )
 
+    @np.errstate(all="ignore")  # What overflows ends as `Diverged`.
     def learn(self, rollout: Rollout, budget_spent: float = 0.0) -> Health:
         settings = self.settings
         rate = settings.learning_rate * (1 - budget_spent if settings.anneal else 1)
@@ -104,40 +104,39 @@ class Ppo:
             for start in range(0, len(order), settings.minibatch):
                 chosen = order[start : start + settings.minibatch]
                 minibatch = Rollout(*(column.take(chosen, 0) for column in rollout))
-                entropy, log_ratio = self._descend(minibatch, rate)
+                entropy, log_ratio = self.differentiate(minibatch)
+                self._optimiser.descend(rate)
         self.network.body.adapt(rollout.features)
         unexplained = rollout.advantages.var(dtype=float) / (
             rollout.returns.var(dtype=float) + 1e-12
         )
         return Health(
-            entropy=entropy.item(),
-            approx_kl=(log_ratio.clamp(max=20).expm1() - log_ratio).mean().item(),
+            entropy=entropy,
+            approx_kl=float((np.expm1(log_ratio) - log_ratio).mean()),
             explained_variance=1 - float(unexplained),
         )
 
-    def _descend(self, batch: Rollout, learning_rate: float) -> tuple[Tensor, Tensor]:
-        settings = self.settings
-        centred = batch.advantages - batch.advantages.mean()
-        advantages = torch.from_numpy(centred / (centred.std() + 1e-8))
+    def differentiate(self, batch: Rollout) -> tuple[float, Array]:
+        """Write the gradient of eq. 9, negated. Returns the entropy and the ratios' logarithms."""
+        settings, size = self.settings, len(batch.actions)
+        centred = batch.advantages - batch.advantages.sum() / size
+        advantages = centred / (np.sqrt(centred @ centred / size) + 1e-8)
 
-        outputs = self.network(batch.features)
-        taken, entropy = self.network.distribution.score(outputs, batch.actions)
-        log_ratio = taken - torch.from_numpy(batch.log_probs)
-        value_loss = torch.nn.functional.mse_loss(outputs[:, -1], torch.from_numpy(batch.returns))
-        loss = (
-            clipped_policy_loss(log_ratio.exp(), advantages, settings.clip)
-            + settings.value_weight * value_loss
-            - settings.entropy * entropy
-        )
-        if not math.isfinite(loss.item()):
-            raise Diverged
-        self._optimiser.descend(loss, learning_rate)
-        return entropy.detach(), log_ratio.detach()
+        outputs, backward = self.network.differentiable(batch.features)
+        score = self.network.distribution.score(outputs, batch.actions)
+        log_ratio = np.minimum(score.log_probs - batch.log_probs, MOST_LOG_RATIO)
+        gain = clipped_gain(np.exp(log_ratio), advantages, settings.clip)
+        slope = np.empty_like(outputs)
+        slope[:, :-1] = score.backward(gain / -size, -settings.entropy)
+        slope[:, -1] = (outputs[:, -1] - batch.returns) * (2 * settings.value_weight / size)
+        backward(slope)
+        return score.entropy, log_ratio
 
 
-def clipped_policy_loss(ratio: Tensor, advantages: Tensor, clip: float) -> Tensor:
-    """Schulman et al. (2017), eq. 7, negated."""
-    return -torch.min(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages).mean()
+def clipped_gain(ratio: Array, advantages: Array, clip: float) -> Array:
+    """The gradient of eq. 7's terms at the log-probabilities: 0 where a gain has been clipped."""
+    gain: Array = ratio * advantages * ((ratio - 1) * np.sign(advantages) <= clip)
+    return gain
 
 
 def generalised_advantages(

@@ -1,0 +1,1 @@
+"""Suites of sessions: planning and running them, statistics and reports."""

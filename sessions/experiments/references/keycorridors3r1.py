@@ -1,0 +1,27 @@
+"""Model-written. Doors, the key, and putting it down again each pay once."""
+
+
+def reward_fn(obs, action, reward, terminated, truncated, info, state):
+    event = info["event_text"]
+    if (
+        event.startswith("opened door")
+        and "unlocked" not in event
+        and "unlocked" not in state
+        and first(state, "door")
+    ):
+        reward += 0.05
+    if event.startswith("picked") and event.endswith("key") and first(state, "key"):
+        reward += 0.1
+    if "unlocked" in event and first(state, "unlocked"):
+        reward += 0.2
+    if event.startswith("dropped") and "unlocked" in state and first(state, "hands free"):
+        reward += 0.1
+    if first(state, info["agent_pos"]):
+        reward += 0.005
+    return reward, state
+
+
+def first(state, thing):
+    is_new = thing not in state
+    state[thing] = True
+    return is_new

@@ -1,0 +1,22 @@
+"""Model-written. Boxes hide the keys, and each step on the way pays once."""
+
+
+def reward_fn(obs, action, reward, terminated, truncated, info, state):
+    event = info["event_text"]
+    if event.startswith("opened box") and first(state, "box"):
+        reward += 0.1
+    if event.startswith("picked") and event.endswith("key") and first(state, "key"):
+        reward += 0.1
+    if "unlocked" in event and first(state, "unlocked"):
+        reward += 0.2
+    if event.startswith("dropped") and "unlocked" in state and first(state, "hands free"):
+        reward += 0.1
+    if first(state, info["agent_pos"]):
+        reward += 0.005
+    return reward, state
+
+
+def first(state, thing):
+    is_new = thing not in state
+    state[thing] = True
+    return is_new
