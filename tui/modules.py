@@ -35,10 +35,12 @@ class Member:
     def name(self) -> str:
         return self.module.name
 
-    @property
-    def can_be_knocked_out(self) -> bool:
-        run = self.witness
-        return bool(run and run.is_whole and all(k.intact is not run for k in self.knockouts))
+    def can_be_knocked_out(self, runner_alive: bool) -> bool:
+        """Asking again starts a runner for one that was interrupted."""
+        if not (self.witness and self.witness.is_whole):
+            return False
+        asked = (each.without for each in self.knockouts if each.intact is self.witness)
+        return not any(runner_alive or (run and run.result) for run in asked)
 
     def pay(self, run: Run, unit: str) -> list[tuple[float, float]]:
         """Per episode, with its weight."""

@@ -20,9 +20,8 @@ def ordered(state: SessionState, order: Order) -> list[Placed]:
     if order == "as a tree":
         return _tree(state)
     numbers = list(range(len(state.revisions)))
-    if order == "best first":  # Only ended probes count, or the rows would never be still.
-        ended = {n: run for n in numbers if (run := state.probe_of(n)) and run.result}
-        numbers.sort(key=lambda number: merit(ended.get(number)), reverse=True)
+    if order == "best first":
+        numbers.sort(key=lambda number: merit(state.probe_of(number)), reverse=True)
     return [Placed(number) for number in numbers]
 
 

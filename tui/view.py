@@ -78,7 +78,7 @@ class View:
     def best(self) -> Run | None:
         """The best of the probes that have ended."""
         probes = (run for run in self.state.runs.values() if run.purpose == "probe")
-        return max((run for run in probes if run.is_whole), key=merit, default=None)
+        return max((run for run in probes if math.isfinite(merit(run)[0])), key=merit, default=None)
 
     @property
     def slots(self) -> int:
@@ -189,9 +189,11 @@ class View:
             yield revisions[at]
 
 
-def merit(run: Run | None) -> tuple[float, int]:
-    """Orders runs by their score, and then by how soon they reached it."""
-    return (run.last.fitness, -run.last.steps) if run and run.last else (-math.inf, 0)
+def merit(run: Run | None) -> tuple[float, float]:
+    """Ranks probes as the strategies do. One that is going, or has failed, comes last."""
+    if run and run.last and run.result and not run.result.failure:
+        return run.last.fitness, run.last.task_return
+    return -math.inf, -math.inf
 
 
 def side_name(revision: int | None) -> str:

@@ -13,7 +13,9 @@ def effect(view: View, knockout: Knockout) -> Content:
     """What the module adds to the score or, where both runs solve the task, to the steps."""
     intact, without = knockout.intact, knockout.without
     if not (without and without.result):
-        if not view.runner_alive or (not without and view.state.is_out_of_steps):
+        if not without and view.state.is_out_of_steps:
+            return styled("■ step cap", WARN)
+        if not view.runner_alive:
             return styled("■ halted", MUTED)
         return (
             styled(f"▶ {percent(without.progress)}", CURRENT)

@@ -103,7 +103,9 @@ class Curves(Pane[View], can_focus=True):
             first, *more = flowed(keys, width - (13 if by_success else 19), " ") or [BLANK]
             score_title = spread(score_title, first, width)
             extent = styled(f"0–{short(x_end)} {unit}", MUTED)
-            shaped_title = spread(shaped_title, more[0] if more else extent, width)
+            beside = more[0] if more else extent
+            if shaped_title.cell_length + beside.cell_length < width:
+                shaped_title = spread(shaped_title, beside, width)
         return [
             score_title,
             *chart(scores, width, upper, x_end, limits, as_percent=by_success),

@@ -125,7 +125,7 @@ class Form(Vertical):
             "model": Field(settings.model or "", default, id="model"),
             "reward": Field(placeholder="optional file", id="reward"),
             "pool": Field(placeholder="optional file", id="pool"),
-            "probes": Field(placeholder=str(settings.max_probes or "as is usual"), id="probes"),
+            "probes": Field(placeholder=str(settings.max_probes or "optional budget"), id="probes"),
         }
         self._boxes["probes"].restrict = "[0-9]{0,6}"
         strategies = tuple(dict.fromkeys([*STRATEGIES, settings.strategy]))

@@ -47,7 +47,7 @@ class ModuleList(Table[View]):
         widths = {"Weight": 6, "Model": 6, "Corr.": 6, "Effect": 10, "Uses": 5}
         widths["Pay"] = 11 if width >= 86 else 7
         spare = width - sum(widths.values()) - len(widths) - 4
-        name = min(max(6, *(len(each.name) for each in self._members)), max(6, spare - 12))
+        name = min(max(7, *(len(each.name) for each in self._members)), max(6, spare - 12))
         widths = {"Module": name} | widths | {"Marks": max(0, spare - name)}
         head = {name: styled(name, HEADING) for name in widths}
         head["Pay"] = head["Pay"].pad_left(1)

@@ -85,9 +85,10 @@ class PoolScreen(ModuleEditingScreen):
         if self.editor:
             return False
         member = self._list.highlighted
+        may_train = self.supervisor is not None and not self.view.state.is_out_of_steps
         offered = {
             **dict.fromkeys(_STEERING, member and not member.left_out and self.can_steer),
-            "knock_out": member and member.can_be_knocked_out and self.supervisor is not None,
+            "knock_out": member and may_train and member.can_be_knocked_out(self.view.runner_alive),
             "open": member and member.witness,
             "save": self._list.count and self.view.state.pool.modules,
             "copy": member,
