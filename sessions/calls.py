@@ -53,5 +53,7 @@ class Calls:
                 self._journal.record(AnswerJudged(key=step, problem=problem))
             if not problem:
                 return answer
+            if reply.ending == "prompt too long":  # A retry's would be longer still.
+                break
             question = replace(question, rejected=Rejected(reply.text, problem))
         return None

@@ -16,7 +16,7 @@ from rewardlab.engine.tasks.brief import TaskBrief
 if TYPE_CHECKING:
     from rewardlab.engine.designers.questions import Question
 
-Ending = Literal["complete", "cut off", "refused", "looping"]
+Ending = Literal["complete", "cut off", "refused", "looping", "prompt too long"]
 CHARS_PER_TOKEN = 4
 """An estimate, for where a designer reports no count."""
 
@@ -93,6 +93,8 @@ class Prompt(Frozen):
     user: str
     most_tokens: int | None = None
     """What a session's cap leaves for the reply."""
+    shape: dict[str, JsonValue] | None = None
+    """The JSON schema that the reply must fit, for a server that can enforce one."""
 
 
 class Reply(Frozen):

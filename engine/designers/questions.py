@@ -13,6 +13,8 @@ from rewardlab.engine.designers.interface import Reply, RewardRequest
 from rewardlab.engine.reward.blocks import without_reasoning
 from rewardlab.engine.reward.extraction import extract_reward, reply_problem
 
+# Notes are quoted in later prompts, where code that was never tried would be copied.
+_CODE = re.compile(r"```\w*\n(?:(?!```).)*?\bdef \w+\(.*?(?:```|\Z)", re.DOTALL)
 MOST_PROBLEMS = 4
 MOST_BRACES = 2000
 MOST_PLACE_CHARS = 80
@@ -72,9 +74,9 @@ class Question(ABC, Generic[Answer]):
                 raise Unusable(failure.message)
             answer = Code(source)
         else:  # Prose is of use even when it was cut off.
-            answer = without_reasoning(reply.text).strip()
+            answer = _CODE.sub("", without_reasoning(reply.text)).strip()
             if not answer or reply.ending == "refused":
-                raise Unusable(reply_problem(reply) or "the reply held no answer")
+                raise Unusable(reply_problem(reply) or "words were asked for, and it had none")
         self.vet(answer)
         return answer  # type: ignore[no-any-return]
 

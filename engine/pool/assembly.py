@@ -208,6 +208,8 @@ def reconcile(pool: Pool, draft: str, source: str, by_person: bool) -> tuple[Poo
     """The pool and its reward, after `draft`, which was assembled from it, became `source`."""
     before, after = take_apart(draft), take_apart(source)
     idle = tuple(module.model_copy(update={"weight": 0.0}) for module in pool)
+    if not after and not by_person and any(module.is_required for module in pool):
+        return pool, draft  # There is no telling what became of the modules that must stay.
     if not after:
         whole = Module(name=WHOLE_FILE, description="A whole reward.", source=source, weight=1)
         return with_modules(idle, [whole]), source

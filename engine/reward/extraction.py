@@ -37,6 +37,8 @@ def reply_problem(reply: Reply) -> str | None:
         return "the reply was cut off before its end"
     if reply.ending == "looping":
         return "the reply kept repeating itself, and was stopped"
+    if reply.ending == "prompt too long":
+        return "the prompt doesn't fit the model's context"
     if reply.ending == "refused":
         return "the model refused to answer"
     return None if reply.text.strip() else "the reply was empty"

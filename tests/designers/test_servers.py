@@ -193,3 +193,23 @@ async def test_a_profiles_token_goes_only_to_its_own_server_and_is_hidden(write_
         assert "not [hidden]" in await error_from("anthropic", None)
         await error_from("anthropic", server.url)
     assert [request.key for request in server.requests] == [KEY, relay.NO_KEY]
+
+
+@pytest.mark.parametrize(
+    ("provider", "words"),
+    [
+        ("openai", "request (9000 tokens) exceeds the available context size (8192 tokens)"),
+        ("anthropic", "prompt is too long: 210000 tokens > 200000 maximum"),
+    ],
+)
+async def test_a_prompt_beyond_the_context_is_an_unusable_reply(provider, words):
+    with ModelServer(Status(400, words, "invalid_request_error")) as server:
+        assert (await ask(provider, server.url)).ending == "prompt too long"
+
+
+async def test_a_schema_goes_to_the_server_unless_it_is_refused():
+    prompt = designer("command:true").prompt(REQUEST).but(shape={"type": "object"})
+    with ModelServer(Status(400, "unknown keyword"), "{}") as server:
+        reply = await designer("openai:any", server.url).complete(prompt, lambda _: None)
+    first, second = (request.body.get("response_format") for request in server.requests)
+    assert (first["json_schema"]["schema"], second, reply.text) == (prompt.shape, None, "{}")

@@ -88,6 +88,15 @@ async def test_a_model_that_writes_no_module_fails_the_session_and_is_not_replac
     assert any("what the error was" in each.prompt for each in server.requests)
 
 
+async def test_code_in_a_reflection_reaches_no_later_prompt(bench):
+    with ModelServer(
+        ScriptedModel(reflect="Go right.\n```python\ndef stray(): ...\n```")
+    ) as server:
+        await bench.run("mlref", server=server, candidates=1, rounds=0)
+    assert "Go right." in server.requests[2].prompt
+    assert "stray" not in server.requests[2].prompt
+
+
 async def test_the_ablations(bench):
     async def run(option, **replies):
         with ModelServer(ScriptedModel(**replies)) as server:

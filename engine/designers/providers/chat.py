@@ -31,6 +31,9 @@ async def stream(call: Call) -> None:
         options["max_completion_tokens"] = call.prompt.most_tokens
     if call.temperature is not None:
         options["temperature"] = call.temperature
+    if call.prompt.shape:  # A small model seldom keeps to a schema by itself.
+        schema: Options = {"name": "answer", "schema": call.prompt.shape}
+        options["response_format"] = {"type": "json_schema", "json_schema": schema}
     async with await asyncio.to_thread(_client, call.endpoint) as client:
         await relay(call, openai, send, options, _read)
 

@@ -1,5 +1,6 @@
 """Runs a streamed request and explains its failures. The two SDKs name their errors alike."""
 
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from types import ModuleType
 from typing import Any, Protocol, TypeVar
@@ -11,6 +12,8 @@ from rewardlab.engine.designers.interface import DesignerError
 
 NO_KEY = "none"
 """Given no key at all, an SDK would look for the user's own and send that."""
+
+_TOO_LONG = re.compile(r"exceed\w*_context|context.(length|size|window)|prompt is too long", re.I)
 
 Event = TypeVar("Event", covariant=True)
 Options = dict[str, JsonValue]
@@ -47,6 +50,10 @@ async def relay(
     # Each of these is raised from None, because the SDK's message may hold the key.
     except sdk.APIError as error:
         _hide_token(call, error.request)
+        # Other prompts of the session may well fit, so this costs a candidate and no more.
+        if isinstance(error, sdk.BadRequestError) and _TOO_LONG.search(error.message):
+            call.ending = "prompt too long"
+            return
         raise _explain(call, sdk, error, began=stream is not None) from None
     except (ValueError, TypeError, AttributeError) as error:
         raise _wrong_protocol(call, f"what the SDK can't read ({call.quote(str(error))})") from None
@@ -69,7 +76,8 @@ async def _open(
     except (sdk.BadRequestError, sdk.UnprocessableEntityError) as error:
         # Only the server knows what a model accepts, and it names what it refuses.
         accepted = {name: value for name, value in options.items() if name not in error.message}
-        if accepted == options:
+        # It may name only a part of a schema that it can't enforce.
+        if accepted == options and not accepted.pop("response_format", None):
             raise
         return await _open(call, sdk, send, accepted)
     call.sent |= {"model": call.model, "url": str(stream.response.request.url), **options}
