@@ -1,7 +1,12 @@
+import contextlib
 import os
 
 import pytest
+import pytest_asyncio
 from hypothesis import settings
+
+from rewardlab.engine.workshop import open_workshop
+from tests.warm import Bench
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -25,3 +30,14 @@ def home(tmp_path, shared_cache, monkeypatch):
         if name.startswith(("ANTHROPIC_", "OPENAI_", "REWARDLAB_")) and name != "REWARDLAB_HOME":
             monkeypatch.delenv(name)
     return folder
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def bench(shared_cache, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("workers")
+    (folder / "cache").symlink_to(shared_cache)
+    async with contextlib.AsyncExitStack() as stack:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("REWARDLAB_HOME", str(folder))
+            workshop = await stack.enter_async_context(open_workshop())
+        yield Bench(workshop)

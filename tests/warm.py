@@ -1,10 +1,8 @@
+"""Real sessions, without the start-up of their workers."""
+
 import asyncio
 import contextlib
 
-import pytest
-import pytest_asyncio
-
-from rewardlab.engine.workshop import open_workshop
 from rewardlab.sessions.launch import make_spec
 from rewardlab.sessions.runner import run_in
 from rewardlab.sessions.store import create_session
@@ -54,14 +52,3 @@ class Bench:
         finally:
             task.cancel()
             await asyncio.wait([task])
-
-
-@pytest_asyncio.fixture(scope="session", loop_scope="session")
-async def bench(shared_cache, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("workers")
-    (folder / "cache").symlink_to(shared_cache)
-    async with contextlib.AsyncExitStack() as stack:
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setenv("REWARDLAB_HOME", str(folder))
-            workshop = await stack.enter_async_context(open_workshop())
-        yield Bench(workshop)
