@@ -3,19 +3,17 @@
 import argparse
 import json
 import sys
-from pathlib import Path
 from statistics import median
 
-from measuring import fresh_home, heading, rewardlab, row
+from measuring import fresh_home, heading, labelled_folder, rewardlab, row
 
-REWARDS = Path(__file__).with_name("rewards")
 SECONDS_ALLOWED = 2
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--set", default="held_out")
-    folder = REWARDS / parser.parse_args().set
+    folder = labelled_folder(parser.parse_args().set)
     labels = json.loads((folder / "labels.json").read_text())
     first, cached = {}, []
     with fresh_home():

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from measuring import fresh_home, heading, row
+from measuring import fresh_home, heading, labelled_folder, row
 
 from rewardlab.engine.presets import method_for
 from rewardlab.engine.reward.file import read_reward
@@ -17,7 +17,6 @@ from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.engine.training.order import TrainingOrder
 from rewardlab.engine.workshop import Workshop, open_workshop
 
-REWARDS = Path(__file__).with_name("rewards")
 SETS = ("initial", "development", "held_out")
 
 
@@ -34,7 +33,7 @@ class Verdict:
 
 def task_of(label: dict) -> TaskSpec:
     name = label["env"]
-    place = str(REWARDS.parents[1] / name) if name.endswith(".toml") else name
+    place = str(Path(__file__).parents[1] / name) if name.endswith(".toml") else name
     return resolve_task(place, success=label.get("success"))
 
 
@@ -83,7 +82,7 @@ def count(verdicts: list[Verdict], field: str) -> str:
 def labelled(sets: list[str]) -> Iterator[tuple[str, dict]]:
     """Each set's MiniGrid rewards, then its others."""
     for name in sets:
-        labels = json.loads((REWARDS / name / "labels.json").read_text())
+        labels = json.loads((labelled_folder(name) / "labels.json").read_text())
         grids = {file: each for file, each in labels.items() if "MiniGrid" in each["env"]}
         others = {file: each for file, each in labels.items() if file not in grids}
         parts = {f"{name}, MiniGrid": grids, f"{name}, other tasks": others}
@@ -104,7 +103,7 @@ async def main() -> None:
             for name, labels in labelled(options.sets):
                 for each in {task_of(e).model_dump_json(): e for e in labels.values()}.values():
                     await workshop.inspector.validate(task_of(each), "")  # Each bank is built once.
-                folder = REWARDS / name.partition(",")[0]
+                folder = labelled_folder(name.partition(",")[0])
                 for title, judge in judges.items():
                     verdicts = await asyncio.gather(
                         *(judge(workshop, folder / f, labels[f], home) for f in labels)

@@ -6,10 +6,9 @@ import gc
 import json
 import sys
 import time
-from pathlib import Path
 from statistics import median
 
-from measuring import fresh_home, heading, row
+from measuring import fresh_home, heading, labelled_folder, row
 from textual.events import Key
 
 from rewardlab.engine import events as ev
@@ -21,7 +20,6 @@ from rewardlab.sessions.store import Session, create_session
 from rewardlab.tui.app import RewardlabApp
 from rewardlab.tui.screens.live import LiveScreen
 
-REWARDS = Path(__file__).with_name("rewards")
 SECONDS_ALLOWED = 0.5
 PATIENCE = 180
 
@@ -67,7 +65,7 @@ def main() -> None:
     parser.add_argument("--set", default="held_out")
     options = parser.parse_args()
 
-    folder, keys = REWARDS / options.set, options.keys
+    folder, keys = labelled_folder(options.set), options.keys
     every_label = json.loads((folder / "labels.json").read_text())
     labels = {name: label for name, label in every_label.items() if label["env"] in GRID_TASKS}
     seconds: dict[str, list[float]] = {}

@@ -30,6 +30,12 @@ def rewardlab(*arguments: object, allowed: tuple[int, ...] = (0,)) -> tuple[Any,
     return json.loads(done.stdout.splitlines()[-1]), time.perf_counter() - started
 
 
+def labelled_folder(name: str) -> Path:
+    """The first set ships with the package, for `bench audit`."""
+    place = "sessions/experiments/labelled" if name == "initial" else f"benchmarks/rewards/{name}"
+    return Path(__file__).parents[1] / place
+
+
 def heading(*names: str) -> None:
     row(names)
     row("---" for _ in names)

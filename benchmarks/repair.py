@@ -5,9 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from measuring import fresh_home, heading, rewardlab, row
-
-REWARDS = Path(__file__).with_name("rewards")
+from measuring import fresh_home, heading, labelled_folder, rewardlab, row
 
 
 def check(path: Path, task: str) -> dict:
@@ -21,7 +19,7 @@ def faults(report: dict) -> list[dict]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--set", default="initial")
-    folder = REWARDS / parser.parse_args().set
+    folder = labelled_folder(parser.parse_args().set)
     labels = json.loads((folder / "labels.json").read_text())
 
     heading("Reward", "Label", "Revisions", "Faults left", "Sound lines kept", "Success", "Seconds")

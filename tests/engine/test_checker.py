@@ -23,7 +23,7 @@ from tests.engine.test_kernel import stock_step
 from tests.rewards import reward
 from tests.tasks import task_named
 
-LABELLED = Path(__file__).parents[2] / "benchmarks/rewards/initial"
+LABELLED = Path(__file__).parents[2] / "sessions/experiments/labelled"
 bank_of = cache(lambda task: load_bank(resolve_task(task)))
 END = "return reward, state"
 
