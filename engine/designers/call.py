@@ -32,6 +32,10 @@ class TransientError(DesignerError):
         self.retry_after = retry_after
 
 
+class ContextFull(TransientError):
+    """A server has run out of context in mid-reply. Some share theirs among all open requests."""
+
+
 class ReplyTooLong(Exception):
     """Unwinds the provider, which closes its connection or ends its process on the way."""
 

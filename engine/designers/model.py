@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
-from rewardlab.engine.designers.call import Call, ReplyTooLong, TransientError
+from rewardlab.engine.designers.call import Call, ContextFull, ReplyTooLong, TransientError
 from rewardlab.engine.designers.endpoint import Endpoint, Variables, find_endpoint
 from rewardlab.engine.designers.interface import DesignerError, Prompt, Reply, RewardRequest
 from rewardlab.engine.designers.prompting import prompt_for
@@ -42,6 +43,9 @@ class ModelDesigner:
         self._provider = PROVIDERS[prefix]
         self._temperature = spec.method.temperature
         self._templates = spec.prompts
+        self._open = self._begun = 0
+        self._turns: asyncio.Lock | None = None
+        """Set once the server has shown that it has no room for several calls."""
         variables = self._provider.variables
         self._endpoint = find_endpoint(variables, spec.base_url) if variables else Endpoint()
 
@@ -68,8 +72,8 @@ class ModelDesigner:
         while True:
             call = Call(self._model, prompt, self._temperature, self._endpoint, Redactor(), on_text)
             try:
-                with suppress(ReplyTooLong):
-                    await provider.stream(call)
+                async with self._turns or nullcontext():
+                    await self._attempt(provider, call)
                 return call.finish()
             except TransientError as error:
                 if not retry:
@@ -81,3 +85,16 @@ class ModelDesigner:
                 delay = max(delays.pop(0), min(error.retry_after, LONGEST_RETRY_DELAY))
                 on_text(f"\n[{error} Trying again in {delay:g} s.]\n")
                 await asyncio.sleep(delay)
+
+    async def _attempt(self, provider: ModuleType, call: Call) -> None:
+        self._open, self._begun = self._open + 1, self._begun + 1
+        began_alone, number = self._open == 1, self._begun
+        try:
+            with suppress(ReplyTooLong):
+                await provider.stream(call)
+        except ContextFull:
+            if not began_alone or self._begun > number:  # Otherwise the reply was just too long.
+                self._turns = self._turns or asyncio.Lock()
+                raise
+        finally:
+            self._open -= 1

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import socket
+import threading
 import traceback
 
 import pytest
@@ -213,3 +214,22 @@ async def test_a_schema_goes_to_the_server_unless_it_is_refused():
         reply = await designer("openai:any", server.url).complete(prompt, lambda _: None)
     first, second = (request.body.get("response_format") for request in server.requests)
     assert (first["json_schema"]["schema"], second, reply.text) == (prompt.shape, None, "{}")
+
+
+async def test_calls_take_turns_once_they_have_filled_a_shared_context(monkeypatch):
+    monkeypatch.setattr("rewardlab.engine.designers.model.RETRY_DELAYS", (0.0,))
+    full, together = Status(500, "Context size has been exceeded."), threading.Barrier(2)
+
+    def crowded(request):
+        try:
+            together.wait(1 if len(server.requests) > 2 else 30)
+        except threading.BrokenBarrierError:
+            return REWARD
+        return full
+
+    with ModelServer(crowded) as server:
+        model = designer("openai:any", server.url)
+        replies = await asyncio.gather(*(model.reply(REQUEST, lambda _: None) for _ in range(2)))
+    assert [reply.text for reply in replies] == [REWARD] * 2
+    with ModelServer(full) as server:
+        assert ((await ask("openai", server.url)).ending, len(server.requests)) == ("cut off", 1)

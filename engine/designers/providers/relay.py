@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 
 from pydantic import JsonValue
 
-from rewardlab.engine.designers.call import SILENCE_LIMIT, Call, TransientError
+from rewardlab.engine.designers.call import SILENCE_LIMIT, Call, ContextFull, TransientError
 from rewardlab.engine.designers.interface import DesignerError
 
 NO_KEY = "none"
@@ -101,6 +101,8 @@ def _explain(call: Call, sdk: ModuleType, error: Any, began: bool) -> DesignerEr
         )
 
     said = call.quote(_server_message(error.body) or error.message)
+    if _TOO_LONG.search(said) and (began or error.status_code == 500):
+        return ContextFull(f"{url} ran out of context: {said}")
     if began:
         broke = f"{url} broke off its reply: {said}"
         is_final = "invalid_request" in str(error.body)
