@@ -53,3 +53,16 @@ def bench(
         raise typer.Exit(
             0 if benching.run_suite(suite, choices, out, jobs, cluster, as_json) else 1
         )
+
+
+@app.command()
+def report(
+    folders: Annotated[
+        list[Path], Argument(metavar="DIR...", help="The --out of bench. Several are merged.")
+    ],
+    as_json: o.Json = False,
+) -> None:
+    """Print a run's scores and tests, and write them as HTML, Markdown and CSV."""
+    from rewardlab.cli.reporting import print_report
+
+    print_report(folders, as_json)

@@ -1,0 +1,1 @@
+"""From the folders of runs to tables, tests and figures. `api.report` does it all."""
