@@ -51,10 +51,17 @@ class RunnerLeft(Timed):
 
 
 class GrantsChanged(Timed):
-    """A person has replaced what the environment may do. Nothing else of a spec can change."""
+    """A person has replaced what the environment may do."""
 
     type: Literal["grants_changed"] = "grants_changed"
     allow: Grants
+
+
+class ServerChanged(Timed):
+    """The same model is now at another address."""
+
+    type: Literal["server_changed"] = "server_changed"
+    base_url: str | None
 
 
 class CapReached(Timed):
@@ -276,6 +283,7 @@ Event = Annotated[
     | Forked
     | RunnerLeft
     | GrantsChanged
+    | ServerChanged
     | CapReached
     | SeedsRequested
     | TaskDescribed

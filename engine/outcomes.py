@@ -36,6 +36,11 @@ class Revision(Frozen):
     modules: Pool = ()
     """The pool that it was assembled from. Those with a weight are in it."""
 
+    def has_any_off(self, pool: Pool) -> bool:
+        """It pays for a module that a person has since switched off."""
+        off = {module.name for module in pool if module.off}
+        return any(module.weight and module.name in off for module in self.modules)
+
 
 class Point(Frozen):
     """A moment of a training run. Rates and means cover its recent episodes."""

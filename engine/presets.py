@@ -125,6 +125,10 @@ def method_for(preset: PresetName, task: TaskSpec, family: Family) -> Method:
         learner = Learner.model_validate(method.learner.model_dump() | task.ppo)
     except ValidationError as error:
         raise UsageError(f"[ppo] {first_problem(error)}") from None
-    if family != "MiniGrid" and learner.network != "towers":
-        raise UsageError(f'[ppo] network: "{learner.network}" is only for MiniGrid. Use "towers".')
+    check_network(learner, family, "[ppo] network")
     return method.model_copy(update={"learner": learner})
+
+
+def check_network(learner: Learner, family: Family, setting: str) -> None:
+    if family != "MiniGrid" and learner.network != "towers":
+        raise UsageError(f'{setting}: "{learner.network}" is only for MiniGrid. Use "towers".')

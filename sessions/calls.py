@@ -35,8 +35,8 @@ class Calls:
             journal.record(ReplyReceived(key=key, reply=reply))
         return reply
 
-    async def answer(self, key: str, question: Question[Answer]) -> Answer | None:
-        """An unusable reply goes back with what is wrong, a bounded number of times."""
+    async def answer(self, key: str, question: Question[Answer]) -> Answer:
+        """An unusable reply goes back with what is wrong, and the last one raises `Unusable`."""
         for attempt in range(self._journal.state.spec.method.retries + 1):
             step = f"{key}.{attempt}"
             reply = await self.reply(step, question)
@@ -51,9 +51,9 @@ class Calls:
                     failure, _ = await self._validate(answer)
                     problem = f"it failed when it was tried out: {failure}" if failure else None
                 self._journal.record(AnswerJudged(key=step, problem=problem))
-            if not problem:
+            if answer is not None and not problem:
                 return answer
             if reply.ending == "prompt too long":  # A retry's would be longer still.
                 break
-            question = replace(question, rejected=Rejected(reply.text, problem))
-        return None
+            question = replace(question, rejected=Rejected(reply.text, problem or ""))
+        raise Unusable(problem)

@@ -28,10 +28,18 @@ class Meter:
         self._state = journal.state
         self._caps = journal.state.spec.caps
         self._reserved: dict[str, int] = {}
+        self._probes_admitted: set[str] = set()
         self._tokens_held: dict[str, int] = {}
         self._released = asyncio.Condition()
 
-    def admit_probes(self, wanted: int) -> int:
+    def admit_probe(self, key: str) -> None:
+        """A round is cut to fit, but one that a fork inherits may be larger than its cap."""
+        cap, admitted = self._caps.probes, self._state.probe_keys | self._probes_admitted | {key}
+        if cap is not None and len(admitted) > cap:
+            raise self._over(f"{cap:,} probes")
+        self._probes_admitted.add(key)
+
+    def admit_round(self, wanted: int) -> int:
         cap = self._caps.probes
         left = wanted if cap is None else max(cap - self._state.probes, 0)
         if not left:

@@ -19,7 +19,7 @@ from rewardlab.sessions.trust import is_trusted, refuse_unless_harmless
 _LEFT_BEHIND = (
     *(ev.SessionStarted, ev.SessionResumed, ev.SessionEnded, ev.RunnerLeft),
     *(ev.AutoSwitched, ev.GrantsChanged, ev.CapReached, ev.SeedsRequested),
-    *(ev.KnockoutRequested, ev.SteerRejected),
+    *(ev.KnockoutRequested, ev.SteerRejected, ev.ServerChanged),
 )
 
 
@@ -74,13 +74,15 @@ def _up_to(records: list[ev.Record], state: SessionState, at: int) -> list[ev.Re
         *records[: end + 1],
         *(each for each in records[end + 1 :] if isinstance(each, later) and each.key in shared),
     ]
-    # A run that hadn't ended is started afresh, if the fork needs it.
+    # A run or a call that hadn't ended is started afresh, if the fork needs it.
     ended = {each.key for each in past if isinstance(each, ev.TrainingFinished)}
+    answered = {each.key for each in past if isinstance(each, ev.ReplyReceived)}
     return [
         each
         for each in past
         if not isinstance(each, _LEFT_BEHIND)
         if not isinstance(each, ev.TrainingStarted | ev.PointReached) or each.key in ended
+        if not isinstance(each, ev.PromptSent | ev.TextStreamed) or each.key in answered
     ]
 
 
@@ -100,7 +102,7 @@ def _respecified(
         same_provider = model.partition(":")[0] == spec.model.partition(":")[0]
         base_url = base_url or (spec.base_url if same_provider else None)
         fields |= {"model": resolve_model(model, spec.preset, base_url), "base_url": base_url}
-    usual, _ = sized(spec.strategy, spec.preset, probes=caps.get("probes"))
+    usual, _ = sized(spec.strategy, spec.preset, None, spec.method.candidates, caps.get("probes"))
     begun = sum(isinstance(each, ev.RoundBegan) for each in past)
     fields["method"]["rounds"] = max(begun - 1, 0) + (usual["rounds"] if rounds is None else rounds)
     fields["caps"] |= {name: cap for name, cap in caps.items() if cap is not None}

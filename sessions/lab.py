@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from rewardlab.engine.designers.interface import RewardRequest, Tried
-from rewardlab.engine.designers.questions import Answer, Question
+from rewardlab.engine.designers.questions import Answer, Question, Unusable
 from rewardlab.engine.events import Note
 from rewardlab.engine.outcomes import Revision, Training
 from rewardlab.engine.pool.modules import Pool
@@ -40,11 +40,15 @@ class SessionLab:
         self.method, self.seed = spec.method, spec.seed
         self.first_request = RewardRequest(task=task, feedback=spec.method.feedback, goal=spec.goal)
         self._branch, self._numbers, self._round = "", count(), 0
+        self.objection = ""
+        self._refusals: list[OverCap] = []
 
     def rounds(self) -> Iterator[Round]:
         for round in rounds(self.journal, self.meter, self.tried):
             self._round = round.number
             yield round
+            if self._refusals:
+                raise self._refusals[0]
 
     async def each(
         self, work: Callable[[Lab, Item], Awaitable[Outcome]], items: Iterable[Item]
@@ -69,7 +73,14 @@ class SessionLab:
 
     async def ask(self, question: Question[Answer]) -> Answer | None:
         briefed = replace(question, about=self.briefing(question.about))
-        return await self.calls.answer(self._key(), briefed)
+        try:
+            return await self.calls.answer(self._key(), briefed)
+        except Unusable as unusable:
+            self.objection = str(unusable)
+        except OverCap as over:  # What has been written can still be probed, so the round goes on.
+            self.objection = "the session's cap left no room to ask"
+            self._refusals.append(over)
+        return None
 
     async def propose(self, request: RewardRequest) -> Revision:
         # The user's own reward answers the first request. A pool takes it in as a module.

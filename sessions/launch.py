@@ -9,7 +9,7 @@ from rewardlab.engine.designers.redaction import Redactor
 from rewardlab.engine.diagnosis.triggers import TRIGGERS
 from rewardlab.engine.errors import UsageError, first_problem
 from rewardlab.engine.pool.modules import Pool
-from rewardlab.engine.presets import method_for
+from rewardlab.engine.presets import check_network, method_for
 from rewardlab.engine.spec import SHARES_OF_THE_STEP_CAP, SessionSpec
 from rewardlab.engine.strategies.catalog import sized, strategy_named
 from rewardlab.engine.tasks.catalog import family_of
@@ -17,7 +17,7 @@ from rewardlab.engine.tasks.resolve import resolve_task
 from rewardlab.engine.tasks.spec import Family, TaskSpec
 from rewardlab.sessions.blocking import wait_for
 from rewardlab.sessions.inspection import describe_task
-from rewardlab.sessions.settings import Settings, laid_over, load_settings
+from rewardlab.sessions.settings import Settings, laid_over, load_settings, valid_settings
 
 
 def make_spec(
@@ -50,29 +50,32 @@ def family_for(task: TaskSpec) -> Family:
 
 
 def spec_from(settings: Settings, task: TaskSpec, family: Family, **fields: Any) -> SessionSpec:
+    changes: dict[str, Any] = dict(settings.method)
+    asked = {name: changes.pop(name) for name in ("rounds", "candidates") if name in changes}
+    shape = valid_settings("method", **asked) if asked else settings
+    rounds = settings.rounds if shape.rounds is None else shape.rounds
+    candidates = shape.candidates or settings.candidates
     sizes, probes = sized(
-        settings.strategy,
-        settings.preset,
-        settings.rounds,
-        settings.candidates,
-        settings.max_probes,
+        settings.strategy, settings.preset, rounds, candidates, settings.max_probes
     )
     method: dict[str, Any] = method_for(settings.preset, task, family).model_dump()
     method |= sizes | settings.model_dump(include={"checker"}, exclude_none=True)
     if settings.probe_steps is not None:
         method["probe"] |= {"amount": settings.probe_steps, "unit": "steps"}
     caps = (settings.max_calls, settings.max_tokens, settings.max_training_steps, probes)
-    return checked_spec(
+    spec = checked_spec(
         {
             **settings.model_dump(include={"base_url", "strategy", "preset", "idle_minutes"}),
             **settings.model_dump(include={"workers", "parallel_calls"}),
             "task": task,
             "model": resolve_model(settings.model, settings.preset, settings.base_url),
-            "method": laid_over(method, settings.method),
+            "method": laid_over(method, changes),
             "caps": dict(zip(("calls", "tokens", "steps", "probes"), caps, strict=True)),
             **fields,
         }
     )
+    check_network(spec.method.learner, family, "learner.network")
+    return spec
 
 
 def checked_spec(fields: dict[str, Any]) -> SessionSpec:

@@ -5,7 +5,7 @@ import asyncio
 from rewardlab.engine.events import ModuleSteered, PoolSeeded, SteerRejected
 from rewardlab.engine.inspector import Inspector
 from rewardlab.engine.outcomes import Failure
-from rewardlab.engine.pool.assembly import assemble
+from rewardlab.engine.pool.assembly import as_a_part, assemble
 from rewardlab.engine.pool.modules import Module, Pool, Steer, by_name, with_modules
 from rewardlab.sessions.journal import Journal
 
@@ -27,7 +27,8 @@ class Pools:
         if not seeded:
             offered = spec.pool
             if spec.reward:
-                own = Module(name=OWN_REWARD, description="The user's reward.", source=spec.reward)
+                part = as_a_part(spec.reward, spec.method.mlref.replaces)
+                own = Module(name=OWN_REWARD, description="The user's reward.", source=part)
                 offered = with_modules(offered, [own])
             reasons = zip(offered, await asyncio.gather(*map(self._misfit, offered)), strict=True)
             left_out = {module.name: reason for module, reason in reasons if reason}
@@ -40,7 +41,7 @@ class Pools:
         spec = self._state.spec
         if failure := await self._failure(module.source):
             return str(failure)
-        if module.source == spec.reward:  # It was written for this task, and is here to be mended.
+        if spec.reward and module.name == OWN_REWARD:  # It is here to be mended.
             return None
         report = await self._inspector.check(spec.task, module.source, spec.method.learner.gamma)
         return next((fault.message for fault in report.faults if fault.kind in _MISFITS), None)

@@ -29,7 +29,7 @@ def rounds(journal: Journal, meter: Meter, tried: list[Tried]) -> Iterator[Round
             # A person's change to the pool is worth a round, even after the last.
             if state.final or (is_done and len(state.pool.steers) == steers_taken):
                 return
-            size = meter.admit_probes(method.candidates if number else method.first_candidates)
+            size = meter.admit_round(method.candidates if number else method.first_candidates)
             if not size:
                 return
             spent, steers = min(dealt / planned, 1.0), len(state.pool.steers)

@@ -110,8 +110,8 @@ class Runner:
             journal, self._meter, briefing, calls, proposals, self._runs, self._pools, control
         )
         ranked = await self._search(lab)
-        off = {module.name for module in journal.state.pool.modules if module.off}
-        ranked.sort(key=lambda each: any(m.weight and m.name in off for m in each.modules))
+        pool = journal.state.pool.modules
+        ranked.sort(key=lambda revision: revision.has_any_off(pool))
         # A reward can pass its probe and fail later, so the runners-up stand by.
         for revision in ranked:
             full = await self._runs.train(f"full.{revision.id}", "full", revision)

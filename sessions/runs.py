@@ -95,6 +95,8 @@ class Runs:
     ) -> None:
         journal, spec, (source, seed, final) = self._journal, self._state.spec, identity
         assert self._state.task
+        if purpose == "probe":
+            self._meter.admit_probe(key)
         wanted = spec.method.full if final else spec.method.probe
         async with self._meter.admit_run(key, wanted, final) as budget:
             order = TrainingOrder(

@@ -192,6 +192,8 @@ class SessionState:
             case ev.GrantsChanged():
                 task = self.spec.task.model_copy(update={"allow": record.allow})
                 self.spec = self.spec.model_copy(update={"task": task})
+            case ev.ServerChanged():
+                self.spec = self.spec.but(base_url=record.base_url)
             case ev.CapReached():
                 self.caps_reached.append(record.cap)
             case ev.SeedsRequested():
@@ -293,9 +295,13 @@ class SessionState:
         return [run for run in self.runs.values() if not (run.twin or run.key in self._inherited)]
 
     @property
+    def probe_keys(self) -> set[str]:
+        """Of the strategy's."""
+        return {run.key for run in self._own_runs if run.purpose == "probe"}
+
+    @property
     def probes(self) -> int:
-        """The strategy's."""
-        return sum(run.purpose == "probe" for run in self._own_runs)
+        return len(self.probe_keys)
 
     @property
     def training_steps(self) -> int:

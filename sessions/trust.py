@@ -29,7 +29,7 @@ def is_trusted(session_id: str, spec: SessionSpec) -> bool:
 def refuse_unless_harmless(session_id: str, spec: SessionSpec) -> None:
     """For someone else's session: all that it runs must be a reward, in the sandbox."""
     task = spec.task
-    own_code = ":" in task.env or task.arguments or task.variables or task.expressions
+    own_code = ":" in task.env or task.arguments or task.variables or _expressions(task)
     if _designing(spec) or own_code or task.folder or task.allow != Grants():
         raise UsageError(
             f"Session {session_id} wasn't made here, and going on would do more than run its "
@@ -46,11 +46,16 @@ def what_would_run(task: TaskSpec) -> list[str]:
         *_listed("It sets the variables", [f"{k}={v}" for k, v in task.variables.items()]),
         *_grants(task),
         "Its reward runs on your machine, in a sandbox. Watching runs nothing.",
-        *_listed("Its expressions run too", [f"{k} = {v}" for k, v in task.expressions.items()]),
+        *_listed("Its expressions run too", _expressions(task)),
         *_listed("It passes the arguments", [f"{k}={v!r}" for k, v in task.arguments.items()]),
         *_listed("It works in the folder", [task.folder] if task.folder else []),
         *_listed("It reads demonstrations from", [task.demos] if task.demos else []),
     ]
+
+
+def _expressions(task: TaskSpec) -> list[str]:
+    fields = [f"{name} = {text}" for name, text in task.expressions.items()]
+    return [*fields, f"reward = {task.reward}"] if task.reward else fields
 
 
 def _building(task: TaskSpec) -> list[str]:

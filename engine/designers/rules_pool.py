@@ -37,6 +37,8 @@ def source(task: TaskBrief, change: Change, module: Module | None, replaces: boo
         amounts = amounts_in(module.source).items()
         return with_amounts(module.source, {label: x * float(factor[1]) for label, x in amounts})
     groups = _groups(task, replaces)
+    if module and change.name not in groups:  # A model planned this, before a fork.
+        return module.source
     # The weights add up to 1, so this keeps each term at its usual size.
     terms = [term._replace(amount=term.amount * len(groups)) for term in groups[change.name]]
     return spell(terms, start="0.0")
@@ -47,6 +49,7 @@ def changes(request: RewardRequest, pool: Pool, round: int, replaces: bool) -> t
     free = {module.name: module for module in pool if not module.is_protected}
     last = request.parent.probe.last if request.parent else None
     pay = last.components if last and (last.success_rate or 0) < 0.5 else {}
+    worth = max(request.task.reward_scale, abs(last.task_return) if last else 0)
     plan = [
         Change(
             action="delete",
@@ -54,7 +57,8 @@ def changes(request: RewardRequest, pool: Pool, round: int, replaces: bool) -> t
             reason=f"It pays {paid:.3g} an episode, more than the task does, to a failing agent.",
         )
         for name, paid in pay.items()
-        if name in free and paid > request.task.reward_scale and not free[name].fixed_weight
+        if name in free and paid > worth and not free[name].fixed_weight
+        if name != usable_name(_TASK.label)
     ]
     paid_for = {label for module in pool for label in amounts_in(module.source)}
     wanted = _groups(request.task, replaces)

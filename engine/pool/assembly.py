@@ -19,7 +19,7 @@ from rewardlab.engine.reward.statements import (
     renamed,
     statements_of,
 )
-from rewardlab.engine.reward.static import ALLOWED_MODULES, PARAMETERS
+from rewardlab.engine.reward.static import ALLOWED_MODULES, PARAMETERS, SIGNATURE
 
 WHOLE_FILE = "rewritten"
 """The module that a file becomes once its `reward_fn` no longer just adds modules up."""
@@ -204,6 +204,20 @@ def _shared_out(statements: list[Statement], modules: list[str]) -> dict[str, se
     return owned
 
 
+def as_a_part(source: str, replaces: bool) -> str:
+    """A whole reward as a module. Where the task's reward is added anyway, it is taken out."""
+    if replaces or not parse(source):
+        return source
+    name = "whole_reward"
+    while name in source:
+        name += "_"
+    return (
+        f"{renamed(source, {'reward_fn': name}).rstrip()}\n\n\ndef {SIGNATURE}:\n"
+        f"    total, state = {name}({', '.join(PARAMETERS)})[:2]\n"
+        "    return total - reward, state\n"
+    )
+
+
 def reconcile(pool: Pool, draft: str, source: str, by_person: bool) -> tuple[Pool, str]:
     """The pool and its reward, after `draft`, which was assembled from it, became `source`."""
     before, after = take_apart(draft), take_apart(source)
@@ -211,8 +225,12 @@ def reconcile(pool: Pool, draft: str, source: str, by_person: bool) -> tuple[Poo
     if not after and not by_person and any(module.is_required for module in pool):
         return pool, draft  # There is no telling what became of the modules that must stay.
     if not after:
-        whole = Module(name=WHOLE_FILE, description="A whole reward.", source=source, weight=1)
-        return with_modules(idle, [whole]), source
+        part = as_a_part(source, replaces=bool(before and before.replaces))
+        whole = Module(name=WHOLE_FILE, description="A whole reward.", source=part, weight=1)
+        unabsorbed = (
+            each for each, was in zip(idle, pool, strict=True) if not was.weight or was.locked
+        )
+        return with_modules(tuple(unabsorbed), [whole]), source
     known, unedited = by_name(pool), by_name(before.modules if before else ())
     modules = []
     for module in after.modules:

@@ -18,6 +18,8 @@ class Variant(NamedTuple):
     """One try at a better pool."""
 
     changes: tuple[Change, ...]
+    setbacks: dict[str, str]
+    """What the designer failed to write, and why."""
     tried: Tried | None
     """None where no module could be written."""
     pool: Pool = ()

@@ -68,7 +68,8 @@ def sized(
     size = 1 if strategy.one_at_a_time else candidates or usual.candidates or budget
     first = min(size, strategy.first_round or size)
     if rounds is None:
-        rounds = max(0, -((first - budget) // size)) if usual.candidates else 0
+        fills = usual.candidates or (probes and not strategy.one_at_a_time)
+        rounds = max(0, -((first - budget) // size)) if fills else 0
         probes = probes or (budget if rounds and first + rounds * size > budget else None)
     method = {"rounds": rounds, "candidates": size, "first_candidates": first}
     # Of the published methods, only diagnostic refinement stops early.

@@ -33,6 +33,8 @@ class Lab(Protocol):
     method: Method
     seed: int
     first_request: RewardRequest
+    objection: str
+    """Why `ask` last gave None."""
 
     def rounds(self) -> Iterator[Round]:
         """Until the rounds or the probes are spent or, where that ends a search, one solves."""
@@ -43,7 +45,7 @@ class Lab(Protocol):
         """Do the work for all items at once, each in a lab of its own. Answers come in order."""
 
     async def ask(self, question: Question[Answer]) -> Answer | None:
-        """None if the last retry was unusable too."""
+        """None if the last retry was unusable too, or a cap left no room."""
 
     async def propose(self, request: RewardRequest) -> Revision:
         """A validated, checked and accepted revision, or one with a `failure`."""

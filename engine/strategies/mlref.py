@@ -22,6 +22,7 @@ async def mlref(lab: Lab) -> list[Revision]:
 
     for round in lab.rounds():
         pool = steered(pool, round.steers)
+        request = request.but(parent=_best(history, pool), history=tuple(history))
         if settings.reflection:
             request = await _reflect(lab, request, pool, variants, history)
         work = partial(_vary, pool, round) if settings.pool else _write_whole
@@ -29,7 +30,7 @@ async def mlref(lab: Lab) -> list[Revision]:
 
         probed = [variant.tried for variant in variants if variant.tried]
         history += probed
-        best = next(iter(best_first(history)), None)
+        best = _best(history, pool)
         kept = [
             tried
             for tried in best_first(probed)
@@ -40,9 +41,13 @@ async def mlref(lab: Lab) -> list[Revision]:
             survivors = tuple(tried.revision.id for tried in kept)
             pool = merge(pool, [pools.pop(number) for number in survivors])
             lab.record(PoolMerged(round=round.number, kept=survivors, dropped=(*pools,), pool=pool))
-        request = request.but(parent=best, history=tuple(history))
 
     return [tried.revision for tried in best_first(history)]
+
+
+def _best(history: list[Tried], pool: Pool) -> Tried | None:
+    allowed = (tried for tried in history if not tried.revision.has_any_off(pool))
+    return next(iter(best_first(allowed)), None)
 
 
 async def _reflect(
@@ -64,7 +69,7 @@ async def _reflect(
         else "regressed",
         pool=pool,
         latest=next(variant for variant in variants if variant.tried is top),
-        earlier=next(iter(best_first(history[: len(history) - len(probed)])), None),
+        earlier=_best(history[: len(history) - len(probed)], pool),
     )
     return request.but(reflections=request.reflections | {"last round": await lab.ask(question)})
 
@@ -74,9 +79,12 @@ async def _vary(pool: Pool, round: Round, lab: Lab, request: RewardRequest) -> q
     # What a person has supplied or changed is tried once as it stands.
     as_it_stands = request.variant == 0 and (round.steers or (pool and not round.number))
     changes = () if as_it_stands else await _plan(lab, request, pool, round)
-    pool = await _carry_out(lab, request, pool, changes)
+    setbacks = {"The plan": lab.objection} if lab.objection else {}
+    pool, unwritten = await _carry_out(lab, request, pool, changes)
+    changes = tuple(change for change in changes if change.name not in unwritten)
+    setbacks |= {f"The module {name}": objection for name, objection in unwritten.items()}
     if not (active := tuple(module for module in pool if not module.off)):
-        return q.Variant(changes, None)
+        return q.Variant(changes, setbacks, None)
     proposed = await lab.ask(q.Weigh(about=request, pool=active, changes=changes))
     pool = select(pool, proposed.weights if proposed else {}, settings)
     approach = ", ".join(f"{change.action} {change.name}" for change in changes)
@@ -85,7 +93,7 @@ async def _vary(pool: Pool, round: Round, lab: Lab, request: RewardRequest) -> q
     pool = tried.revision.modules
     if tried.fitness is not None and settings.weight_optimisation:
         pool = credited(pool, [point.fitness for point in tried.curve], tried.components, settings)
-    return q.Variant(changes, tried, pool)
+    return q.Variant(changes, setbacks, tried, pool)
 
 
 async def _plan(lab: Lab, request: RewardRequest, pool: Pool, round: Round) -> tuple[Change, ...]:
@@ -101,23 +109,28 @@ async def _plan(lab: Lab, request: RewardRequest, pool: Pool, round: Round) -> t
 
 async def _carry_out(
     lab: Lab, request: RewardRequest, pool: Pool, changes: tuple[Change, ...]
-) -> Pool:
-    """A change whose code can't be had is skipped, and the module stays as it was."""
+) -> tuple[Pool, dict[str, str]]:
+    """The new pool, and why the code of some changes couldn't be had. Those are skipped."""
     known, replaces = by_name(pool), lab.method.mlref.replaces
     wanted = [
         q.Implement(about=request, replaces=replaces, change=change, module=known.get(change.name))
         for change in changes
         if change.action != "delete"
     ]
-    sources = await lab.each(lambda lab, question: lab.ask(question), wanted)
-    written = zip(wanted, sources, strict=True)
+    written, unwritten = [], {}
+    for each, (code, objection) in zip(wanted, await lab.each(_implement, wanted), strict=True):
+        if code:
+            written.append(each.change.carried_out(each.module, str(code)))
+        else:
+            unwritten[each.change.name] = objection
     deleted = {change.name for change in changes if change.action == "delete"}
-    return with_modules(
-        tuple(module for module in pool if module.name not in deleted),
-        (each.change.carried_out(each.module, str(source)) for each, source in written if source),
-    )
+    return with_modules(tuple(m for m in pool if m.name not in deleted), written), unwritten
+
+
+async def _implement(lab: Lab, question: q.Implement) -> tuple[str | None, str]:
+    return await lab.ask(question), lab.objection
 
 
 async def _write_whole(lab: Lab, request: RewardRequest) -> q.Variant:
     """The ablation with no pool."""
-    return q.Variant((), await attempt(lab, request.but(template="eureka")))
+    return q.Variant((), {}, await attempt(lab, request.but(template="eureka")))

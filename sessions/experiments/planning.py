@@ -1,6 +1,7 @@
 """From a suite and the user's choices to cells, each with the spec of its session."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -50,6 +51,8 @@ class Planned:
     """The sessions whose best winner is its reward. `settled` then gives its spec."""
 
     def settled(self, found: Sequence[Result]) -> "Planned":
+        # After an outage, the best of the other searches would be a smaller experiment.
+        found = [each for each in found if each.passing] or found
         winners = [each for each in found if each.status == "finished"]
         if not winners:
             cause = f"Its search found no reward. {found[0].cause}"
@@ -75,8 +78,9 @@ def plan(name: str, choices: Choices) -> Plan:
     if len({task.name for task in tasks.values()}) < len(tasks):
         raise UsageError(f"{path} has two tasks of one name.")
     conditions = _chosen(suite, choices)
-    wanted = {_task(each, Path.cwd()).name for each in choices.tasks}
-    if not suite.labels and (strangers := wanted - {task.name for task in tasks.values()}):
+    names = {task.name for task in tasks.values()}
+    wanted = {each if each in names else _task(each, Path.cwd()).name for each in choices.tasks}
+    if not suite.labels and (strangers := wanted - names):
         known = ", ".join(task.name for task in tasks.values())
         raise UsageError(f"The suite has no task {min(strangers)}. It has: {known}.")
     if choices.seeds and choices.seeds > len(suite.seeds):
@@ -126,7 +130,11 @@ def _chosen(suite: Suite, choices: Choices) -> dict[str, tuple[Condition, str]]:
 
 def _task(name: str, folder: Path) -> TaskSpec:
     is_file = name.lower().endswith(".toml") or ".py:" in name
-    return resolve_task(str(folder / Path(name).expanduser()) if is_file else name)
+    return resolve_task(str(_placed(folder, name)) if is_file else name)
+
+
+def _placed(folder: Path, name: str) -> Path:
+    return folder / os.path.expanduser(name)  # noqa: PTH111 (pathlib raises for an unknown user.)
 
 
 def _by_names(suite: Suite, names: dict[str, str]) -> Suite:
@@ -166,9 +174,16 @@ class _Row:
         if condition.searches > len(self.suite.seeds):
             raise UsageError(f"{self.label} has more `searches` than the suite has seeds.")
         search = self._spec(_NO_TRAINING)
+        unprobed = search.strategy == "one-shot" or (
+            search.strategy == "diagnostic" and search.method.winner == "last"
+        )
+        if unprobed and condition.keep == "best" and condition.searches > 1:
+            raise UsageError(f'{self.label} has no probes to rank its winners. Give keep = "each".')
         searches = {
             seed: _planned(cell.but(seed=seed, role="search"), search.but(seed=seed))
-            for seed in self.suite.seeds[: condition.searches][:most]
+            for seed in self.suite.seeds[: condition.searches][
+                : most if condition.keep == "each" else None
+            ]
         }
         yield from searches.values()
         as_it_stands = condition.but(strategy=None, reward="none", probes=None)
@@ -184,6 +199,8 @@ class _Row:
         changes: dict[str, Any] = {}
         for layer in (suite.set, condition.set, dict(self.choices.set), last_changes or {}):
             changes = laid_over(changes, layer)
+        if not condition.strategy:  # Whatever is set for searches, this is none.
+            changes |= {"rounds": 0, "candidates": 1, "first_candidates": 1, "checker": "off"}
         try:
             task = TaskSpec.model_validate(self.task.model_dump() | suite.task | condition.task)
         except ValidationError as error:
@@ -194,7 +211,7 @@ class _Row:
             base_url=self.choices.base_url if self.model.startswith(_SERVED) else None,
             strategy=condition.strategy or "one-shot",
             preset=suite.preset,
-            checker=condition.checker if condition.strategy else "off",
+            checker=condition.checker,
             max_probes=condition.probes,
             method=changes,
         )
@@ -218,7 +235,7 @@ class _Row:
         if name is None or name == "none":
             return name and EMPTY_REWARD
         if name != "reference":
-            return read_reward(self.folder / Path(name.replace("{task}", self.stem)).expanduser())
+            return read_reward(_placed(self.folder, name.replace("{task}", self.stem)))
         if not (path := REFERENCES / f"{self.stem}.py").exists():
             raise UsageError(f"{self.task.name} has no reference reward. Give `reward` a file.")
         return read_reward(path)

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from rewardlab.engine.errors import RewardlabError, UsageError
+from rewardlab.engine.events import ServerChanged
 from rewardlab.engine.spec import SessionSpec
 from rewardlab.sessions import locks, trust
 from rewardlab.sessions.experiments.harvest import result_of
 from rewardlab.sessions.experiments.machines import Machines, open_machines
-from rewardlab.sessions.experiments.planning import Plan, Planned
-from rewardlab.sessions.experiments.records import Cell, Manifest, Result, Run
+from rewardlab.sessions.experiments.planning import Choices, Plan, Planned, plan
+from rewardlab.sessions.experiments.records import Cell, Result, Run
+from rewardlab.sessions.journal import Journal
 from rewardlab.sessions.log import DamagedSession
 from rewardlab.sessions.store import Session, create_session
 
@@ -52,13 +54,14 @@ async def run_plan(
     return Tally(finished, len(results) - finished, reused)
 
 
-def earlier_cells(run: Run, manifest: Manifest) -> tuple[Cell, ...]:
-    """Those of the folder's earlier runs that still mean the same."""
+def earlier_cells(run: Run, now_planned: Plan) -> tuple[Cell, ...]:
+    """Those of the folder's earlier runs that the suite, as it is now, would plan again."""
     if not (run.folder / "run.json").exists():
         return ()
-    before = run.manifest()
+    before, manifest = run.manifest(), now_planned.manifest
     was, now = (
-        {"suite": m.name, "--preset": m.suite.preset, "--set": m.set} for m in (before, manifest)
+        {"suite": m.name, "--preset": m.suite.preset, "--set": m.set, "rewardlab": m.version}
+        for m in (before, manifest)
     )
     if before.models and manifest.models:
         was["--model"], now["--model"] = before.models, manifest.models
@@ -67,22 +70,27 @@ def earlier_cells(run: Run, manifest: Manifest) -> tuple[Cell, ...]:
             raise UsageError(
                 f"{run.folder} holds a run with {name} {was[name]}. Use another --out."
             )
-    old, new = before.suite, manifest.suite
-    if (old.set, old.task) != (new.set, new.task):
+    tasks = {cell.task for cell in before.cells} & {*manifest.suite.tasks}
+    labels = {name for c in before.cells for name in (c.condition, c.condition.split(" (")[0])}
+    conditions = sorted(labels & manifest.suite.conditions.keys())
+    models = manifest.models or before.models
+    if not (tasks and conditions):
         return ()
-    same = {name for name, each in new.conditions.items() if old.conditions.get(name) == each}
-    return tuple(
-        cell
-        for cell in before.cells
-        if cell.task in new.tasks
-        if cell.condition in same or cell.condition.partition(" (")[0] in same
+    wider = Choices(
+        sorted(tasks), conditions, None, models, None, manifest.suite.preset, manifest.set
     )
+    current = set()
+    for each in plan(str(now_planned.path), wider).cells:
+        found = [result for name in each.searches if (result := run.result(name))]
+        is_settled = each.searches and len(found) == len(each.searches)
+        current.add((each.settled(found) if is_settled else each).cell)
+    return tuple(cell for cell in before.cells if cell in current)
 
 
 class _Bench:
     def __init__(self, plan: Plan, run: Run, watcher: Watcher) -> None:
         self.run, self.cells, self._watcher = run, list(plan.cells), watcher
-        self._earlier = earlier_cells(run, plan.manifest)
+        self._earlier = earlier_cells(run, plan)
         models = plan.manifest.models or (run.manifest().models if self._earlier else ())
         self._manifest = plan.manifest.but(models=models)
         self._tried: set[str] = set()
@@ -105,8 +113,7 @@ class _Bench:
         for place, each in enumerate(self.cells):
             if each.searches and all(map(self._is_over, each.searches)):
                 found = [result for name in each.searches if (result := self.run.result(name))]
-                # The best of fewer searches would be another experiment.
-                self.cells[place] = each.settled([r for r in found if r.passing] or found)
+                self.cells[place] = each.settled(found)
         cells = {cell.place: cell for cell in (*self._earlier, *(e.cell for e in self.cells))}
         self.run.save_manifest(self._manifest.but(cells=tuple(cells.values())))
 
@@ -151,18 +158,23 @@ class _Bench:
         assert planned.cell.session
         session = Session(self.run.sessions / planned.cell.session)
         if session.folder.exists():
-            if _can_go_on(session, planned.spec):
-                trust.trust(session.id, planned.spec)
+            if _take_over(session, planned.spec):
                 return session
             shutil.rmtree(session.folder)
         return create_session(planned.spec, folder=session.folder)
 
 
-def _can_go_on(session: Session, spec: SessionSpec) -> bool:
+def _take_over(session: Session, spec: SessionSpec) -> bool:
     try:
-        state = session.load(live=False)
+        found = session.load(live=False).spec
     except DamagedSession:
         return False
-    if state.status() == "finished":  # It calls no server again, so that may have moved.
-        return state.spec.but(base_url=spec.base_url) == spec
-    return state.spec == spec and not any(path.is_symlink() for path in session.folder.rglob("*"))
+    if found.but(base_url=spec.base_url) != spec or any(
+        map(Path.is_symlink, session.folder.rglob("*"))
+    ):
+        return False
+    if found.base_url != spec.base_url:
+        with session.lock():
+            Journal(session).record(ServerChanged(base_url=spec.base_url))
+    trust.trust(session.id, spec)
+    return True

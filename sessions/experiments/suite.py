@@ -26,7 +26,7 @@ class Condition(Frozen):
     """Changes to the preset, as `--set` takes them."""
     task: Table = Field(default_factory=dict)
     """Changes to each task, as a task file gives them."""
-    tasks: tuple[str, ...] | None = None
+    tasks: tuple[str, ...] | None = Field(default=None, min_length=1)
     """Only these of the suite's."""
     seeds: tuple[Seed, ...] | None = Field(default=None, min_length=1)
     """In place of the suite's."""
@@ -69,6 +69,8 @@ class Suite(Frozen):
         for seeds in (self.seeds, *(each.seeds or () for each in self.conditions.values())):
             if len({*seeds}) < len(seeds):
                 raise ValueError("a seed is listed twice")
+        if strangers := [name for name in self.normalise or () if name not in self.conditions]:
+            raise ValueError(f"`normalise` names {strangers[0]}, which is no condition")
         for name, condition in self.conditions.items():
             if strangers := [task for task in condition.tasks or () if task not in self.tasks]:
                 raise ValueError(f"{name} names {strangers[0]}, which isn't in the suite's `tasks`")

@@ -213,5 +213,5 @@ def test_a_rewritten_total_becomes_one_module():
     edited = DRAFT.replace("sum(parts.values())", "max(parts.values())")
     pool, _ = reconcile(POOL, DRAFT, edited, by_person=True)
     assert {name: m.weight for name, m in by_name(pool).items() if m.weight} == {WHOLE_FILE: 1}
-    assert pays(assemble(pool, replaces=True)) == pays(edited)
+    assert pays(assemble(pool, replaces=False)) == pays(edited)
     assert without(edited, "door") is without(DRAFT, "other") is None

@@ -85,7 +85,24 @@ async def test_a_model_that_writes_no_module_fails_the_session_and_is_not_replac
         )
     assert (state.status(), state.revisions) == ("failed", [])
     assert "no function named reward_fn" in state.ended.cause
-    assert any("what the error was" in each.prompt for each in server.requests)
+    [reflection] = (each.prompt for each in server.requests if "what the error was" in each.prompt)
+    assert "The module one could not be used: the reply's answer has no function" in reflection
+
+
+async def test_what_was_written_before_the_cap_on_calls_is_still_probed(bench):
+    with ModelServer(ScriptedModel()) as server:
+        state = await bench.run("mlref", server=server, candidates=1, max_calls=5)
+    assert (state.status(), state.model_calls, state.probes) == ("finished", 5, 1)
+
+
+async def test_the_users_reward_pays_in_a_pool_what_it_pays_alone(bench):
+    own = bonus(0.25, "reward")
+    runs = [
+        await bench.run(name, reward=own, candidates=1, rounds=0) for name in ("mlref", "eureka")
+    ]
+    pooled, alone = (state.probe_of(0).last for state in runs)
+    assert pooled.task_return > 0
+    assert pooled.shaped_return == pytest.approx(alone.shaped_return)
 
 
 async def test_code_in_a_reflection_reaches_no_later_prompt(bench):

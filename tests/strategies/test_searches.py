@@ -9,7 +9,7 @@ from rewardlab.engine.events import Decision
 from rewardlab.sessions.forks import fork_session
 from rewardlab.sessions.inbox import Decide, SwitchAuto
 from tests.model_server import ModelServer
-from tests.rewards import UNSHAPED, fenced, reward
+from tests.rewards import fenced, reward
 from tests.strategies.scripted_model import ScriptedModel, bonus, kind_of
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -50,7 +50,7 @@ async def test_a_search_stops_once_a_probe_solves_the_task(bench):
 
 
 async def test_identical_code_is_probed_once(bench):
-    with ModelServer(fenced(UNSHAPED)) as server:
+    with ModelServer(fenced(bonus(0.1, "reward"))) as server:
         state = await bench.run("eureka", server=server, candidates=2, rounds=1)
     results = [state.probe_of(number).result for number in range(4)]
     assert (state.probes, results) == (1, [results[0]] * 4)
@@ -140,3 +140,16 @@ async def test_a_fork_keeps_the_past_and_goes_on_for_its_own_rounds(bench):
     assert (after.status(), len(after.rounds)) == ("finished", 3)
     assert after.pool.merges[0] == before.pool.merges[0]
     assert after.pool.merges[1].pool == before.pool.merges[1].pool
+
+
+@pytest.mark.parametrize("cap", ["calls", "probes"])
+async def test_a_fork_in_mid_round_keeps_to_its_own_caps(bench, cap):
+    model, proposed = ScriptedModel(), threading.Event()
+    with ModelServer(model, lambda request: proposed.wait(60) and model(request)) as server:
+        session = bench.create("best-of-n", server=server, candidates=4)
+        async with bench.running(session) as until:
+            await until(lambda state: state.revisions and len(server.requests) == 4)
+        proposed.set()
+        state = await bench.finish(fork_session(session, 0, caps={cap: 1}, auto=True))
+    assert state.status() == "finished"
+    assert (len(server.requests) - 4, state.probes) == ((1, 2) if cap == "calls" else (3, 1))

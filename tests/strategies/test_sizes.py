@@ -25,6 +25,8 @@ def test_the_paper_preset_has_the_published_budgets():
 def test_one_budget_of_probes_sets_every_strategys_rounds():
     assert shape("diagnostic", max_probes=10) == (1, 9, 1, 10)
     assert shape("best-of-n", max_probes=10) == (10, 0, 10, 10)
+    assert shape("best-of-n", max_probes=12, candidates=4) == (4, 2, 4, 12)
+    assert shape("eureka", max_probes=12, method={"candidates": 2}) == (2, 5, 2, 12)
     assert shape("mlref", max_probes=10) == (3, 3, 3, 10)
 
 
