@@ -64,7 +64,9 @@ def design(request: RewardRequest) -> tuple[str, str]:
     amounts = amounts_in(base.source)
     # A person's words come first, where there are amounts for them to act on.
     if subject and not (sent_back and amounts and not request.repair):
-        done, mended = repair(subject.source, request.findings)
+        task = request.task
+        hides_events = task.family in ("MiniGrid", "reaching") and "event_text" not in task.info
+        done, mended = repair(subject.source, request.findings, by_event=not hides_events)
         if done:
             return " ".join([f"From r{subject.id}.", *done]), mended
         if sent_back and request.repair:

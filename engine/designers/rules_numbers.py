@@ -31,7 +31,8 @@ def numeric_terms(task: TaskBrief) -> list[Term]:
         ]
     if task.family == "locomotion":  # Within a tenth of the task's own return.
         return [
-            Term("speed", 0.1, 'info["x_velocity"]'),
+            # A task that pays for distance has a far smaller return than the stock ones.
+            Term("speed", min(0.1, task.reward_scale / 30_000), 'info["x_velocity"]'),
             Term("fall", -per_step, when="terminated"),
         ]
     terms = [

@@ -22,7 +22,9 @@ def event_of(info):
 }
 
 
-def repair(source: str, findings: Sequence[Finding]) -> tuple[list[str], str]:
+def repair(
+    source: str, findings: Sequence[Finding], by_event: bool = True
+) -> tuple[list[str], str]:
     """What was done, and the new source. Faults that no rule fits are left."""
     spans = {f.span: f for f in reversed(findings) if f.span and f.severity == "fault"}
     tree, text, done = ast.parse(source), source.encode(), list[str]()
@@ -34,7 +36,7 @@ def repair(source: str, findings: Sequence[Finding]) -> tuple[list[str], str]:
     for span in sorted(spans, key=lambda span: (span.lineno, span.col_offset), reverse=True):
         start = starts[span.lineno - 1] + span.col_offset
         end = starts[span.end_lineno - 1] + span.end_col_offset
-        mended = _mend(spans[span], text[start:end].decode(), _names_in_scope(tree, span))
+        mended = _mend(spans[span], text[start:end].decode(), _names_in_scope(tree, span), by_event)
         if mended and end <= untouched:
             text, untouched = text[:start] + mended[1].encode() + text[end:], start
             done.insert(0, f"Line {span.lineno} {mended[0]}.")
@@ -45,7 +47,9 @@ def repair(source: str, findings: Sequence[Finding]) -> tuple[list[str], str]:
     return done, source
 
 
-def _mend(finding: Finding, expression: str, names: dict[str, str]) -> tuple[str, str] | None:
+def _mend(
+    finding: Finding, expression: str, names: dict[str, str], by_event: bool
+) -> tuple[str, str] | None:
     if finding.replacement:
         return f"now uses {finding.replacement}", finding.replacement
     if finding.kind not in ("flooding", "farmable", "perverse"):
@@ -53,7 +57,8 @@ def _mend(finding: Finding, expression: str, names: dict[str, str]) -> tuple[str
     if finding.kind == "perverse" or "state" not in names or "only_the_gain(" in expression:
         return "no longer pays", "0.0"
     label = f'"line {finding.lines[0]}"'
-    if finding.kind == "farmable" and "info" in names:  # One line may pay for several events.
+    # One line may pay for several events.
+    if finding.kind == "farmable" and "info" in names and by_event:
         label = f"({label}, event_of({names['info']}))"
     capped = f"only_the_gain({names['state']}, {label}, {expression})"
     return "now pays only what exceeds its best so far", capped

@@ -22,6 +22,18 @@ _EVENTS = {
     "opened box": ('"opened box" in event', "event", 0.1),
     "stepped in lava": ('"lava" in event', "event", 0.0),
 }
+# With no `event_text`. Nothing then tells that a key has done its work, so dropping one never pays.
+_LOADS = {
+    **{
+        f"picked up {thing}": f'"{thing}" in info["carrying"] and first(state, "{thing}")'
+        for thing in ("key", "ball", "box")
+    },
+    **{
+        f"dropped {thing}": f'"{thing}" in state and "{thing}" not in info["carrying"] '
+        f'and first(state, "dropped {thing}")'
+        for thing in ("ball", "box")
+    },
+}
 _CANNOT_BE_UNDONE = ("opened box", "stepped in lava")
 
 _FIRST = '''\
@@ -69,12 +81,19 @@ def write_reward(task: TaskBrief, on_top_of: str | None = None) -> str:
 def terms_for(task: TaskBrief) -> list[Term]:
     if task.family != "MiniGrid":
         return numeric_terms(task)
-    return [*_event_terms(task), Term(NEW_CELL, 0.005, when='first(state, info["agent_pos"])')]
+    terms = _event_terms(task) if "event_text" in task.info else _load_terms(task)
+    terms.append(Term(NEW_CELL, 0.005, when='first(state, info["agent_pos"])'))
+    return [term for term in terms if _fields_for(term) <= task.info.keys()]
+
+
+def _fields_for(term: Term) -> set[str]:
+    code = term.when + _DOOR_AHEAD * ("door_ahead(" in term.when)
+    return set(re.findall(r'info\["(\w+)"\]', code))
 
 
 def spell(terms: list[Term], start: str = "reward") -> str:
     lines = [f"def {SIGNATURE}:", f"    shaped = {start}"]
-    if events := [term for term in terms if term.label in _EVENTS]:
+    if events := [term for term in terms if " in event" in term.when]:
         lines += ['    if event := info["event_text"]:', *_payments(events, depth=2)]
     lines += _payments([term for term in terms if term not in events], depth=1)
     function = "\n".join([*lines, "    return shaped, state\n"])
@@ -90,6 +109,11 @@ def _event_terms(task: TaskBrief) -> list[Term]:
         Term(label, amount, when="{} and first(state, {})".format(*_EVENTS[label]))
         for label, amount in amounts.items()
     ]
+
+
+def _load_terms(task: TaskBrief) -> list[Term]:
+    labels = [label for label in task.milestones if label in _LOADS]
+    return [Term(label, _EVENTS[label][2], when=_LOADS[label]) for label in labels]
 
 
 def _payments(terms: list[Term], depth: int) -> list[str]:

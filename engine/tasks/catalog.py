@@ -144,7 +144,8 @@ _KERNEL_RULES = re.compile(
 
 
 def runs_on_kernel(spec: TaskSpec) -> bool:
-    return spec.is_stock and (spec.env in GRID_TASKS or bool(_KERNEL_RULES.fullmatch(spec.env)))
+    is_known = spec.env in GRID_TASKS or bool(_KERNEL_RULES.fullmatch(spec.env))
+    return is_known and spec.but(hide=()).is_stock
 
 
 def family_of(spec: TaskSpec) -> Family | None:

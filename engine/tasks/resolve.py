@@ -37,7 +37,7 @@ def resolve_task(
         spec = TaskSpec.model_validate(written | given)
     except ValidationError as error:
         raise UsageError(f"{task}: {first_problem(error)}") from None
-    _check_expressions(spec)
+    check_expressions(spec)
     return _placed(spec, folder)
 
 
@@ -67,10 +67,11 @@ def _placed(spec: TaskSpec, folder: Path) -> TaskSpec:
     return spec.model_copy(update=placed)
 
 
-def _check_expressions(spec: TaskSpec) -> None:
+def check_expressions(spec: TaskSpec) -> None:
     if taken := [name for name in spec.info if name in _OUR_FIELDS]:
         raise UsageError(f"[info] can't set {taken[0]!r}. Use `success` or `max_steps` for that.")
-    for text in [*spec.info.values(), *([] if spec.success is None else [spec.success])]:
+    expressions = (*spec.info.values(), spec.success, spec.reward)
+    for text in (each for each in expressions if each is not None):
         try:
             ast.parse(text.strip(), mode="eval")
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:

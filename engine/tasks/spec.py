@@ -41,6 +41,10 @@ class TaskSpec(Frozen):
     """An expression. An episode succeeds if it holds at the last step."""
     info: dict[str, str] = Field(default_factory=dict)
     """An expression for each extra field."""
+    reward: str | None = None
+    """An expression, whose value replaces the environment's own reward."""
+    hide: tuple[str, ...] = ()
+    """Fields of `info` that a reward doesn't get. The expressions still do."""
     max_steps: int | None = Field(default=None, gt=0, le=MAX_EPISODE_STEPS)
     demos: str | None = None
     ppo: dict[str, JsonValue] = Field(default_factory=dict)
@@ -72,6 +76,6 @@ class TaskSpec(Frozen):
 
     @property
     def is_stock(self) -> bool:
-        """Nothing of the user's changes how it steps, what its `info` holds or when it ends."""
+        """Nothing of the user's changes how it steps, pays or ends, or what its `info` holds."""
         changes = (self.folder, self.arguments, self.success, self.info, self.max_steps)
-        return not any(changes)
+        return not (any(changes) or self.reward or self.hide)

@@ -48,6 +48,10 @@ class SessionReport:
             yield "Goal", goal
         for name, expression in spec.task.expressions.items():
             yield "Computed field", f"{name} = {expression}"
+        if spec.task.reward:
+            yield "The task's reward", spec.task.reward
+        if spec.task.hide:
+            yield "Hidden fields", ", ".join(spec.task.hide)
         # A command line, like a server's address, can hold a credential in any shape.
         is_command = spec.model.startswith("command:")
         yield "Designer", "a shell command" if is_command else wording.designer(spec.model)

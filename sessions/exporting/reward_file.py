@@ -58,7 +58,8 @@ def _wrap_body(task: TaskSpec, brief: TaskBrief) -> str:
         _BROKEN,
         *(f"{move.__name__}(env, {steps})" for move, steps in limits.items()),
         f"expressions = {task.expressions!r}",
-        f"simulator = {simulator.__name__}(env, {brief.max_steps}, expressions)",
+        f"reward, hide = {task.reward!r}, {task.hide!r}",
+        f"simulator = {simulator.__name__}(env, {brief.max_steps}, expressions, reward, hide)",
         "return ShapedReward(simulator, load_reward(__file__))",
     ]
     return Inlined(copied, replaced=["_broken"]).as_body("\n".join(ending))

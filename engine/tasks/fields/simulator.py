@@ -23,14 +23,24 @@ class Call(NamedTuple):
 class Simulator:
     """For an environment that keeps its own `info`. Each family overrides `_describe`."""
 
-    def __init__(self, env: Any, max_steps: int, expressions: dict[str, str]) -> None:
-        """`expressions` are extra fields. Each can use those before it."""
+    def __init__(
+        self,
+        env: Any,
+        max_steps: int,
+        expressions: dict[str, str],
+        reward: str | None = None,
+        hide: tuple[str, ...] = (),
+    ) -> None:
+        """`expressions` are extra fields. Each can use those before it, and `reward` all."""
         self.env = env
         self.max_steps = max_steps
         self._core = env.unwrapped
         self._expressions = [
             (name, compile(text.strip(), f"<{name}>", "eval")) for name, text in expressions.items()
         ]
+        # Converted within the expression, which so gets the blame for a value that is no number.
+        self._reward = reward and compile(f"float(({reward.strip()}\n))", "<task.reward>", "eval")
+        self._hide = hide
 
     def reset(self, **settings: Any) -> tuple[Any, dict[str, Any]]:
         self._steps, self._return = 0, 0.0
@@ -49,12 +59,16 @@ class Simulator:
         info["step_count"], info["max_steps"] = self._steps, self.max_steps
         truncated = bool(truncated) or self._steps >= self.max_steps
         call = Call(obs, taken, reward, terminated, truncated, info)
-        if self._expressions:
+        if self._expressions or self._reward:
             scope = call._asdict()
             scope.update(env=self._core, episode_return=self._return, math=math, np=np)
             for name, code in self._expressions:
                 value = eval(code, scope)
                 info[name] = bool(value) if name == "is_success" else snapshot(value)
+            if self._reward:
+                call = call._replace(reward=eval(self._reward, scope))
+        for name in self._hide:
+            info.pop(name, None)
         return observation, call
 
     def _begin(self, observation: Any) -> None:

@@ -16,6 +16,7 @@ Result = TypeVar("Result")
 _OURS = (*rewardlab.engine.__path__, "<frozen")
 _LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib"))
 _MOST_CHARS = 500
+_EXPRESSIONS = {"is_success": "success expression", "task.reward": "task's reward expression"}
 
 
 def runs_environment(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
@@ -53,7 +54,7 @@ def _explain(error: BaseException) -> str:
     )
     what = f"{type(error).__name__}: {str(error)[:_MOST_CHARS]}".removesuffix(": ")
     if field := next((frame.filename[1:-1] for frame in stack if _is_expression(frame)), None):
-        subject = "success expression" if field == "is_success" else f"expression for {field!r}"
+        subject = _EXPRESSIONS.get(field, f"expression for {field!r}")
         return (
             f"The {subject} raised {what}. It can use obs, action, reward, terminated, truncated, "
             "info, episode_return, env, math and np."

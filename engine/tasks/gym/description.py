@@ -12,6 +12,7 @@ from rewardlab.engine.tasks.catalog import TASKS
 from rewardlab.engine.tasks.fields.simulator import Call
 from rewardlab.engine.tasks.gym.layout import expression_for
 from rewardlab.engine.tasks.gym.source import may_report_success
+from rewardlab.engine.tasks.hiding import quoted
 from rewardlab.engine.tasks.signals import signals
 from rewardlab.engine.tasks.spaces import Spaces
 from rewardlab.engine.tasks.spec import MAX_CONTEXT_CHARS, TaskSpec
@@ -47,11 +48,14 @@ def gym_brief(
     info = known | {
         name: text for name, text in seen_fields(spec, calls).items() if name not in known
     }
+    if spec.reward and "control_cost" in known:
+        info["control_cost"] = "float, never negative: the effort of this step's action."
     for name in clocks(max_steps):
         if f"own_{name}" in info:
             info[f"own_{name}"] += f" The environment's source calls it `{name}`."
     if spec.success:
-        info["is_success"] = f"bool: `{spec.success}`. It counts at an episode's last step."
+        test = quoted(spec.success, spec)
+        info["is_success"] = f"bool: {test}. It counts at an episode's last step."
     if "is_success" not in info and not entry and may_report_success(env):
         info["is_success"] = "in the environment's source, but no random step had it."
     returns = [sum(call.reward for call in episode) for episode in episodes]
@@ -61,6 +65,15 @@ def gym_brief(
         f"{fmean(returns):.3g} an episode. {sum(each[-1].terminated for each in episodes)} of "
         f"{len(episodes)} such episodes ended before the time limit."
     )
+    task_reward, scale = seen, max(abs(fmean(returns)), *rewards, 1.0)
+    if spec.reward:
+        formula = quoted(spec.reward, spec)
+        task_reward = f"it is {formula}, in place of the environment's own. With it, {seen}"
+        if entry and entry.family == "locomotion":
+            # A random body gets nowhere. One that can walk keeps its better steps up to the end.
+            scale = max(scale, float(f"{np.quantile(np.abs(rewards), 0.9) * max_steps:.2g}"))
+    elif entry:
+        task_reward, scale = entry.task_reward, entry.reward_scale
     return TaskBrief(
         id=spec.name if spec.factory else spec.env,
         name=spec.name,
@@ -68,12 +81,12 @@ def gym_brief(
         goal=spec.goal or (entry.goal if entry else ""),
         observation=f"{_observation(env, spaces)} {entry.observation if entry else ''}".strip(),
         actions=_actions(env, spaces),
-        task_reward=entry.task_reward if entry else seen,
+        task_reward=task_reward,
         info=info | clocks(max_steps),
         events=("reached target", "moved closer") if "event_text" in known else (),
         max_steps=max_steps,
         has_success="is_success" in info,
-        reward_scale=entry.reward_scale if entry else max(abs(fmean(returns)), *rewards, 1.0),
+        reward_scale=scale,
         context=spec.context or ("" if entry else _capped(source)),
         source=_capped(source) if entry else "",
         ranges=_ranges(calls),
@@ -96,7 +109,7 @@ def seen_fields(spec: TaskSpec, calls: list[Call]) -> dict[str, str]:
     fields = {}
     for name in (name for name in values if name not in clocks(0)):
         rarely = " Only some steps have it: use `info.get`." * (len(values[name]) < len(calls))
-        computed = f" It is `{spec.info[name]}`." if name in spec.info else ""
+        computed = f" It is {quoted(spec.info[name], spec)}." if name in spec.info else ""
         fields[name] = f"{_summary(values[name])}.{computed}{rarely}"
     return fields
 

@@ -42,7 +42,8 @@ class GridBatch(GymBatch):
         ):
             assert isinstance(simulator, GridSimulator)
             if simulator.event and not call.info["is_success"]:
-                seen.append((simulator.event, [*call.info["agent_pos"], call.info["agent_dir"]]))
+                core = simulator.env.unwrapped  # `info` may hide the pose.
+                seen.append((simulator.event, [*map(int, core.agent_pos), int(core.agent_dir)]))
         return step
 
     def milestones(self, index: int) -> Iterable[str]:

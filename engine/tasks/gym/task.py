@@ -23,7 +23,9 @@ from rewardlab.engine.tasks.gym.layout import read_spaces
 from rewardlab.engine.tasks.gym.loading import is_grid, load_environment, stated_limit
 from rewardlab.engine.tasks.gym.source import edition_of, source_of
 from rewardlab.engine.tasks.gym.vocabulary import gym_vocabulary
+from rewardlab.engine.tasks.hiding import without_hidden
 from rewardlab.engine.tasks.interface import Array, Scenario, Vocabulary
+from rewardlab.engine.tasks.resolve import check_expressions
 from rewardlab.engine.tasks.search.scenarios import gym_scenarios
 from rewardlab.engine.tasks.signals import signals
 from rewardlab.engine.tasks.spaces import grid_spaces
@@ -36,6 +38,7 @@ REPEATED_STEPS = 25
 
 class GymTask:
     def __init__(self, spec: TaskSpec) -> None:
+        check_expressions(spec)  # A suite changes its tasks after they are resolved.
         self.spec = spec
         self.heartbeat: Callable[[], None] = lambda: None
         self._env = env = load_environment(spec)
@@ -49,7 +52,8 @@ class GymTask:
 
     @cached_property
     def random_episodes(self) -> list[list[Call]]:
-        simulator = self._around(self._env, self._limit or survey.PATIENCE)
+        """With the hidden fields too, so that their names can be checked."""
+        simulator = self._around(self._env, self._limit or survey.PATIENCE, hiding=False)
         return survey.random_episodes(simulator, self.spaces, self.heartbeat)
 
     @cached_property
@@ -78,7 +82,9 @@ class GymTask:
                 f"limit of {limit:,} would never be reached. Lengthen it in the environment."
             )
         brief = gym_brief(self.spec, self._env, self.spaces, episodes, limit, self.source)
-        return _grid().as_grid(brief, self.spec, self.own) if self.spaces.grid else brief
+        if self.spaces.grid:
+            brief = _grid().as_grid(brief, self.spec, self.own)
+        return without_hidden(brief, self.spec, self.source)
 
     def batch(self, size: int, seed: int) -> GymBatch:
         kind: type[GymBatch] = _grid().GridBatch if self.spaces.grid else GymBatch
@@ -157,8 +163,9 @@ class GymTask:
             if call.terminated or call.truncated:
                 return
 
-    def _around(self, env: Any, max_steps: int) -> Simulator:
-        return SIMULATORS[self.family](env, max_steps, self.spec.expressions)
+    def _around(self, env: Any, max_steps: int, hiding: bool = True) -> Simulator:
+        spec, hide = self.spec, self.spec.hide if hiding else ()
+        return SIMULATORS[self.family](env, max_steps, spec.expressions, spec.reward, hide)
 
     @runs_environment
     def _wake(self, simulator: Simulator) -> None:

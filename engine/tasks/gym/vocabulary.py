@@ -23,7 +23,7 @@ def gym_vocabulary(task: "GymTask") -> Vocabulary:
     if task.spaces.grid:
         from rewardlab.engine.tasks.minigrid.description import grid_vocabulary  # It loads numba.
 
-        grid = grid_vocabulary()
+        grid = grid_vocabulary(task.spec.hide)
         return grid.model_copy(update=known | {"actions": grid.actions[: actions.choices[0]]})
     for part in task.spaces.parts:
         space = reduce(getitem, part.path, task.own.env.observation_space)

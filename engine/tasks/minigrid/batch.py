@@ -1,6 +1,7 @@
 """MiniGrid environments that step together, with the `info` fields of the contract."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from rewardlab.engine.tasks.minigrid.milestones import Sighting, milestones_of
 
 
 class MiniGridBatch:
-    def __init__(self, levels: Array, size: int, seed: int) -> None:
+    def __init__(self, levels: Array, size: int, seed: int, hide: tuple[str, ...] = ()) -> None:
+        self._hide = hide
         self._levels = levels
         self._random = np.random.default_rng(seed)
         self.worlds = np.repeat(levels[:1], size, axis=0)
@@ -42,15 +44,25 @@ class MiniGridBatch:
         return self._last
 
     def calls(self) -> Iterable[Any]:
-        return calls_of(self._last, self._actions, self.worlds, self._events)
+        return calls_of(self._last, self._actions, self.worlds, self._events, self._hide)
 
     def milestones(self, index: int) -> list[str]:
         return milestones_of(self._sightings[index])
 
 
-def calls_of(step: Step, actions: Array, worlds: Array, events: Array) -> Iterable[Any]:
+def calls_of(
+    step: Step, actions: Array, worlds: Array, events: Array, hide: tuple[str, ...]
+) -> Iterable[Any]:
     """The reward's arguments for each row. Only the worlds' headers are read."""
     images = step.features[:, : c.IMAGE_SIZE].astype(np.int32).reshape(-1, c.VIEW, c.VIEW, 3)
     infos = map(grid_info, *worlds[:, : c.WIDTH].T.tolist(), events.tolist(), step.success.tolist())
+    if hide:
+        infos = map(partial(_without, hide), infos)
     columns = (actions, step.reward, step.terminated, step.truncated)
     return zip(images, *(column.tolist() for column in columns), infos, strict=False)
+
+
+def _without(hide: tuple[str, ...], info: dict[str, Any]) -> dict[str, Any]:
+    for name in hide:
+        info.pop(name, None)
+    return info

@@ -62,7 +62,7 @@ def grid_brief(spec: TaskSpec, levels: Array, mission: str) -> TaskBrief:
     )
 
 
-def grid_vocabulary() -> Vocabulary:
+def grid_vocabulary(hide: tuple[str, ...] = ()) -> Vocabulary:
     carried = (f"{colour} {c.TYPES[kind]}" for kind in c.PORTABLE for colour in c.COLOURS)
     events = {
         template.format(colour=colour, type=c.TYPES[kind])
@@ -70,9 +70,10 @@ def grid_vocabulary() -> Vocabulary:
         for colour in c.COLOURS
         for kind in c.PORTABLE
     }
+    texts = {"event_text": tuple(sorted(events)), "carrying": ("nothing", *carried)}
     return Vocabulary(
         actions=c.ACTIONS,
-        texts={"event_text": tuple(sorted(events)), "carrying": ("nothing", *carried)},
+        texts={name: values for name, values in texts.items() if name not in hide},
         colours=c.COLOURS,
         channels=(("type", c.LAVA), ("colour", len(c.COLOURS) - 1), ("door state", c.LOCKED)),
         landmarks=((3, 5, "the cell ahead"), (3, 6, "the agent's own cell")),

@@ -13,11 +13,11 @@ from rewardlab.engine.tasks.minigrid import kernel
 from rewardlab.engine.tasks.minigrid.batch import calls_of
 
 
-def calls(level: Array, script: Script) -> list[Call]:
+def calls(level: Array, script: Script, hide: tuple[str, ...] = ()) -> list[Call]:
     actions = _actions(level, script)
     worlds, reward, terminated, truncated, events = kernel.unroll(level, actions)
     steps = Step(kernel.observe(worlds), reward, terminated, truncated, reward > 0)
-    return list(map(Call._make, calls_of(steps, actions, worlds, events)))
+    return list(map(Call._make, calls_of(steps, actions, worlds, events, hide)))
 
 
 def scenes(level: Array, script: Script) -> tuple[list[Grid], list[Scene]]:

@@ -11,6 +11,7 @@ from rewardlab.engine.tasks.demos import demo_scenarios
 from rewardlab.engine.tasks.fields.grid import GridSimulator
 from rewardlab.engine.tasks.fields.simulator import Call
 from rewardlab.engine.tasks.gym.source import source_of
+from rewardlab.engine.tasks.hiding import without_hidden
 from rewardlab.engine.tasks.interface import Array, Scenario, Vocabulary
 from rewardlab.engine.tasks.minigrid import playback
 from rewardlab.engine.tasks.minigrid.batch import MiniGridBatch
@@ -46,19 +47,19 @@ class MiniGridTask:
         milestones = usual_milestones(self.levels[:PLANNED_LEVELS])
         brief = grid_brief(self.spec, self.levels, mission)
         source = source_of(self.spec, stock_environment(self.spec.env))
-        return brief.but(milestones=milestones, source=source)
+        return without_hidden(brief.but(milestones=milestones, source=source), self.spec)
 
     def batch(self, size: int, seed: int) -> MiniGridBatch:
-        return MiniGridBatch(self.levels, size, seed)
+        return MiniGridBatch(self.levels, size, seed, self.spec.hide)
 
     def vocabulary(self) -> Vocabulary:
-        return grid_vocabulary()
+        return grid_vocabulary(self.spec.hide)
 
     def scenarios(self) -> list[Scenario]:
         return scenarios(planned(self.levels), demo_scenarios(self, True), self._world)
 
     def play(self, script: Script) -> list[Call]:
-        return playback.calls(self._world(script.level), script)
+        return playback.calls(self._world(script.level), script, self.spec.hide)
 
     def scenes(self, script: Script) -> tuple[list[Grid], list[Scene]]:
         return playback.scenes(self._world(script.level), script)
@@ -69,7 +70,7 @@ class MiniGridTask:
 
     def simulator(self) -> GridSimulator:
         env: Any = stock_environment(self.spec.env)
-        return GridSimulator(env, env.unwrapped.max_steps, {})
+        return GridSimulator(env, env.unwrapped.max_steps, {}, hide=self.spec.hide)
 
     def _world(self, level: int) -> Array:
         if level < len(self.levels):

@@ -26,10 +26,11 @@ def boundaries(actor: Actor) -> Iterator[Scenario]:
 
 
 def _on_target(call: Call) -> Call:
-    obs, target = snapshot(call.obs), call.info["target_pos"]
+    obs, info = snapshot(call.obs), dict(call.info, distance_to_target=0.0)
     if isinstance(obs, dict):
-        obs["achieved_goal"][:] = obs["observation"][:3] = target
+        obs["achieved_goal"][:] = obs["observation"][:3] = obs["desired_goal"]
     else:
         obs[8:] = 0
-    exact = {"distance_to_target": 0.0, "end_effector_pos": target.copy()}
-    return call._replace(obs=obs, info=call.info | exact)
+    if {"end_effector_pos", "target_pos"} <= info.keys():  # Either may be hidden.
+        info["end_effector_pos"] = snapshot(info["target_pos"])
+    return call._replace(obs=obs, info=info)

@@ -76,7 +76,8 @@ def _remember(
         marks = stage_of(info)
         place: Hashable = (choices[index].tobytes(), (measures[index] // 2).tobytes())
         if is_grid:  # Its events come and go, and so make no stage.
-            marks, place = (), (info["agent_pos"], info["agent_dir"], marks)
+            where = info.get("agent_pos") or take.calls[index].obs.tobytes()  # It may be hidden.
+            marks, place = (), (where, info.get("agent_dir"), marks)
         steps[marks].append(index)
         _keep(stages[marks].places, place, take, index, -index)
     for marks, indices in steps.items():
