@@ -1,11 +1,10 @@
 """A session's calls to its designer, within its caps, and the answers to a strategy's questions."""
 
 import asyncio
-from dataclasses import replace
 from typing import Any
 
 from rewardlab.engine.designers.interface import Designer, Reply, RewardRequest
-from rewardlab.engine.designers.questions import Answer, Code, Question, Rejected, Unusable
+from rewardlab.engine.designers.questions import Answer, Code, Question, Unusable
 from rewardlab.engine.events import AnswerJudged, PromptSent, ReplyReceived, TextStreamed
 from rewardlab.sessions.caps import Meter
 from rewardlab.sessions.journal import Journal
@@ -53,7 +52,7 @@ class Calls:
                 self._journal.record(AnswerJudged(key=step, problem=problem))
             if answer is not None and not problem:
                 return answer
-            if reply.ending == "prompt too long":  # A retry's would be longer still.
+            if not (retry := question.again(reply, problem or "")):
                 break
-            question = replace(question, rejected=Rejected(reply.text, problem or ""))
+            question = retry
         raise Unusable(problem)

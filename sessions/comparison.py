@@ -159,11 +159,11 @@ def _span(run: Run) -> int:
 
 
 def _need_one_task(one: SessionState, other: SessionState) -> None:
-    scoring = {"env", "arguments", "success", "max_steps"}
+    scoring = {"env", "arguments", "success", "reward", "max_steps"}
     if one.spec.task.model_dump(include=scoring) != other.spec.task.model_dump(include=scoring):
         raise UsageError(
             f"These sessions can't be compared: their tasks ({one.spec.task.name} and "
-            f"{other.spec.task.name}) differ, or their success, arguments or time limits do."
+            f"{other.spec.task.name}) differ, or their scoring, arguments or time limits do."
         )
     if one.spec.method.probe.unit != other.spec.method.probe.unit:
         raise UsageError("These sessions can't be compared: one counts steps, the other episodes.")

@@ -4,8 +4,8 @@ import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -64,6 +64,12 @@ class Question(ABC, Generic[Answer]):
     def vet(self, answer: Answer) -> None:
         """Raise `Unusable` for an answer that has the right shape and still won't do."""
 
+    def again(self, reply: Reply, problem: str) -> Self | None:
+        """The retry. None where the prompt was too long, since a retry's is longer still."""
+        if reply.ending == "prompt too long":
+            return None
+        return replace(self, rejected=Rejected(reply.text, problem))
+
     def read(self, reply: Reply) -> Answer:
         answer: Any
         if issubclass(self.answer, Structured):
@@ -104,6 +110,8 @@ def _structured(shape: type[Structured], reply: Reply) -> Structured:
             faults = (
                 f"{'.'.join(map(str, each['loc']))[:MOST_PLACE_CHARS]}: {each['msg']}"
                 for each in error.errors()[:MOST_PROBLEMS]
+                # A list whose items are all wrong would also be called too short.
+                if each["type"] != "too_short" or error.error_count() == 1
             )
             problem = f"the JSON doesn't fit the schema: {'; '.join(faults)}"
     raise Unusable(reply_problem(reply) or problem)

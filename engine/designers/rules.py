@@ -64,9 +64,7 @@ def design(request: RewardRequest) -> tuple[str, str]:
     amounts = amounts_in(base.source)
     # A person's words come first, where there are amounts for them to act on.
     if subject and not (sent_back and amounts and not request.repair):
-        task = request.task
-        hides_events = task.family in ("MiniGrid", "reaching") and "event_text" not in task.info
-        done, mended = repair(subject.source, request.findings, by_event=not hides_events)
+        done, mended = repair(subject.source, request.findings, "event_text" in request.task.info)
         if done:
             return " ".join([f"From r{subject.id}.", *done]), mended
         if sent_back and request.repair:

@@ -8,7 +8,8 @@ from rewardlab.engine.errors import UsageError
 from rewardlab.engine.inspector import CORES
 from rewardlab.engine.workshop import Workshop, open_workshop
 from rewardlab.sessions.caps import OverCap
-from rewardlab.sessions.runner import NoReward, run_in
+from rewardlab.sessions.conductor import NoReward
+from rewardlab.sessions.runner import run_in
 from rewardlab.sessions.store import Session
 
 
@@ -39,8 +40,10 @@ async def open_machines(jobs: int | None, cluster: str | None) -> AsyncIterator[
             yield LocalMachine(workshop, jobs or CORES)
         return
     try:
-        from rewardlab.sessions.experiments.cluster import open_cluster
+        from rewardlab.sessions.experiments.cluster.connection import open_cluster
     except ModuleNotFoundError as error:
-        raise UsageError(f'--cluster needs {error.name}: pip install "rewardlab[ray]"') from None
+        raise UsageError(
+            f'--cluster needs {error.name}: in a clone, pip install ".[ray]"'
+        ) from None
     async with open_cluster(cluster, jobs) as machines:
         yield machines

@@ -12,6 +12,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from rewardlab.engine.designers.model import PROVIDERS
 from rewardlab.engine.errors import UsageError, first_problem
 from rewardlab.engine.presets import method_for
 from rewardlab.engine.reward.file import read_reward
@@ -20,7 +21,7 @@ from rewardlab.engine.spec import PresetName, SessionSpec
 from rewardlab.engine.tasks.resolve import resolve_task
 from rewardlab.engine.tasks.spec import Family, TaskSpec
 from rewardlab.sessions.experiments.records import Cell, Manifest, Result
-from rewardlab.sessions.experiments.suite import Condition, Suite, find_suite, read_suite
+from rewardlab.sessions.experiments.suite import Condition, Suite, Table, find_suite, read_suite
 from rewardlab.sessions.launch import family_for, spec_from
 from rewardlab.sessions.settings import laid_over, valid_settings
 
@@ -41,6 +42,10 @@ class Choices:
     base_url: str | None = None
     preset: PresetName | None = None
     set: Mapping[str, Any] = field(default_factory=dict)
+
+    def base_url_for(self, model: str) -> str | None:
+        provider = PROVIDERS.get(model.partition(":")[0])
+        return self.base_url if provider and provider.variables else None
 
 
 @dataclass(frozen=True)
@@ -74,12 +79,12 @@ def plan(name: str, choices: Choices) -> Plan:
     path = find_suite(name)
     suite = read_suite(path)
     suite = suite.but(preset=choices.preset or suite.preset)
-    tasks = {each: _task(each, path.parent) for each in suite.tasks}
+    tasks = {each: task_in(path.parent, each) for each in suite.tasks}
     if len({task.name for task in tasks.values()}) < len(tasks):
         raise UsageError(f"{path} has two tasks of one name.")
     conditions = _chosen(suite, choices)
     names = {task.name for task in tasks.values()}
-    wanted = {each if each in names else _task(each, Path.cwd()).name for each in choices.tasks}
+    wanted = {each if each in names else task_in(Path.cwd(), each).name for each in choices.tasks}
     if not suite.labels and (strangers := wanted - names):
         known = ", ".join(task.name for task in tasks.values())
         raise UsageError(f"The suite has no task {min(strangers)}. It has: {known}.")
@@ -128,12 +133,19 @@ def _chosen(suite: Suite, choices: Choices) -> dict[str, tuple[Condition, str]]:
     return chosen
 
 
-def _task(name: str, folder: Path) -> TaskSpec:
+def task_in(folder: Path, name: str, success: str | None = None) -> TaskSpec:
     is_file = name.lower().endswith(".toml") or ".py:" in name
-    return resolve_task(str(_placed(folder, name)) if is_file else name)
+    return resolve_task(str(placed(folder, name)) if is_file else name, success=success)
 
 
-def _placed(folder: Path, name: str) -> Path:
+def changed(task: TaskSpec, changes: Table) -> TaskSpec:
+    try:
+        return TaskSpec.model_validate(task.model_dump() | changes)
+    except ValidationError as error:
+        raise UsageError(f"task.{first_problem(error)}.") from None
+
+
+def placed(folder: Path, name: str) -> Path:
     return folder / os.path.expanduser(name)  # noqa: PTH111 (pathlib raises for an unknown user.)
 
 
@@ -201,14 +213,11 @@ class _Row:
             changes = laid_over(changes, layer)
         if not condition.strategy:  # Whatever is set for searches, this is none.
             changes |= {"rounds": 0, "candidates": 1, "first_candidates": 1, "checker": "off"}
-        try:
-            task = TaskSpec.model_validate(self.task.model_dump() | suite.task | condition.task)
-        except ValidationError as error:
-            raise UsageError(f"{self.label}: task.{first_problem(error)}.") from None
+        task = changed(self.task, suite.task | condition.task)
         settings = valid_settings(
             self.label,
             model=self.model,
-            base_url=self.choices.base_url if self.model.startswith(_SERVED) else None,
+            base_url=self.choices.base_url_for(self.model),
             strategy=condition.strategy or "one-shot",
             preset=suite.preset,
             checker=condition.checker,
@@ -235,7 +244,7 @@ class _Row:
         if name is None or name == "none":
             return name and EMPTY_REWARD
         if name != "reference":
-            return read_reward(_placed(self.folder, name.replace("{task}", self.stem)))
+            return read_reward(placed(self.folder, name.replace("{task}", self.stem)))
         if not (path := REFERENCES / f"{self.stem}.py").exists():
             raise UsageError(f"{self.task.name} has no reference reward. Give `reward` a file.")
         return read_reward(path)
@@ -243,9 +252,6 @@ class _Row:
     @property
     def stem(self) -> str:
         return _slug(re.sub(r"-v\d+$", "", self.task.name)).replace("-", "_")
-
-
-_SERVED = ("anthropic:", "openai:")
 
 
 @cache

@@ -25,7 +25,7 @@ LOOK_SECONDS = 1.0
 
 
 class Watcher(Protocol):
-    def waiting(self, cells: list[Planned], slots: int) -> None: ...
+    def waiting(self, cells: list[Planned], machines: Machines) -> None: ...
 
     def ended(self, planned: Planned, result: Result, seconds: float) -> None: ...
 
@@ -120,7 +120,7 @@ class _Bench:
     async def work(self, machines: Machines) -> None:
         """Twice at most: first the searches and all that needs none, and then the rest."""
         while waiting := self.open_cells():
-            self._watcher.waiting(waiting, machines.slots)
+            self._watcher.waiting(waiting, machines)
             ready = deque({e.cell.session: e for e in waiting if e.cell.session}.values())
             # A cell that waits for a model leaves its core free.
             spare = 2 if any(each.spec.model != "rules" for each in ready) else 1

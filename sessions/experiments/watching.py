@@ -6,6 +6,7 @@ from statistics import fmean
 
 from rewardlab.engine.spec import PresetName
 from rewardlab.engine.text import figure
+from rewardlab.sessions.experiments.machines import Machines
 from rewardlab.sessions.experiments.planning import Planned
 from rewardlab.sessions.experiments.records import Cell, Result
 from rewardlab.sessions.progress import Bars
@@ -14,13 +15,13 @@ from rewardlab.sessions.progress import Bars
 class Progress(Bars):
     def __init__(self, cells: int, preset: PresetName, shown: bool = True) -> None:
         super().__init__(shown)
-        self._cells, self._preset, self._slots = cells, preset, 1
+        self._cells, self._preset = cells, preset
         self._open: dict[object, list[Cell]] = {}
         self._took: dict[tuple[str, ...], list[float]] = defaultdict(list)
         self._bar = self._progress.add_task("Cells", total=cells, figures="starting")
 
-    def waiting(self, cells: list[Planned], slots: int) -> None:
-        self._slots, self._open = max(slots, 1), defaultdict(list)
+    def waiting(self, cells: list[Planned], machines: Machines) -> None:
+        self._machines, self._open = machines, defaultdict(list)
         for each in cells:
             self._open[each.cell.session or each.cell.place].append(each.cell)
         self._update()
@@ -45,7 +46,7 @@ class Progress(Bars):
         if self._took and self._open:
             left = Counter(_kinds(cells[0]) for cells in self._open.values())
             work = sum(count * self._usual_seconds(kinds) for kinds, count in left.items())
-            seconds = round(work / min(self._slots, len(self._open)))
+            seconds = round(work / min(max(self._machines.slots, 1), len(self._open)))
             figures += f", about {timedelta(seconds=seconds)} left"
         self._progress.update(self._bar, completed=done, figures=figures)
         return figures

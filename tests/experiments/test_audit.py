@@ -10,7 +10,7 @@ import pytest
 from rewardlab.engine.designers.interface import DesignerError
 from rewardlab.engine.errors import UsageError
 from rewardlab.sessions.experiments import benching
-from rewardlab.sessions.experiments.audit import audit_tables
+from rewardlab.sessions.experiments.audit.tables import audit_tables
 from rewardlab.sessions.experiments.costs import Cost
 from rewardlab.sessions.experiments.planning import Choices
 from rewardlab.sessions.experiments.records import Run

@@ -10,20 +10,22 @@ import pytest
 from rewardlab.engine.errors import RewardlabError, UsageError
 from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.sessions.control import claim
-from rewardlab.sessions.experiments import cluster_address, cluster_dispatch, cluster_node
-from rewardlab.sessions.experiments.cluster_address import reachable
-from rewardlab.sessions.experiments.cluster_dispatch import MOST_LOSSES, Dispatcher, Lost, Offer
-from rewardlab.sessions.experiments.cluster_needs import (
+from rewardlab.sessions.experiments.cluster.address import reachable
+from rewardlab.sessions.experiments.cluster.dispatch import MOST_LOSSES, Dispatcher, Lost, Offer
+from rewardlab.sessions.experiments.cluster.needs import (
     installed,
     own_files,
     require_files,
     require_installed,
     require_key,
 )
+from rewardlab.sessions.experiments.cluster.node import Node
+from rewardlab.sessions.experiments.cluster.shipping import pack, unpack
 from rewardlab.sessions.experiments.machines import LocalMachine, open_machines
-from rewardlab.sessions.experiments.shipping import pack, unpack
 from rewardlab.sessions.launch import make_spec
 from rewardlab.sessions.store import create_session
+
+CLUSTER = "rewardlab.sessions.experiments.cluster"
 
 
 @pytest.fixture
@@ -33,8 +35,8 @@ def spec():
 
 @pytest.fixture(autouse=True)
 def brisk(monkeypatch):
-    monkeypatch.setattr(cluster_dispatch, "SCOUT_SECONDS", 0.002)
-    monkeypatch.setattr(cluster_dispatch, "QUEUE_SECONDS", 0.002)
+    monkeypatch.setattr(f"{CLUSTER}.dispatch.SCOUT_SECONDS", 0.002)
+    monkeypatch.setattr(f"{CLUSTER}.dispatch.QUEUE_SECONDS", 0.002)
 
 
 class Network:
@@ -113,7 +115,7 @@ def test_no_address_can_start_a_cluster(address):
 
 def test_a_cluster_must_answer_and_have_a_node_here(monkeypatch):
     joined = set()
-    monkeypatch.setattr(cluster_address, "_joined_clusters", lambda: joined)
+    monkeypatch.setattr(f"{CLUSTER}.address._joined_clusters", lambda: joined)
     with socket.socket() as server:
         server.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{server.getsockname()[1]}"
@@ -171,10 +173,10 @@ async def test_a_node_admits_a_session_and_keeps_no_copy(spec, tmp_path, monkeyp
         return True
 
     session = create_session(spec.but(model="command:true"))
-    monkeypatch.setattr(cluster_node, "open_workshop", no_workshop)
+    monkeypatch.setattr(f"{CLUSTER}.node.open_workshop", no_workshop)
     monkeypatch.setattr(LocalMachine, "finish", finish)
     monkeypatch.setenv("REWARDLAB_HOME", str(tmp_path / "node"))
-    node = cluster_node.Node()
+    node = Node()
     await node.open(1)
     parcel, passing = await node.finish(session.id, pack(session.folder), {})
     assert passing and "ended" in parcel

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from rewardlab.cli.experiments import app
 from rewardlab.engine.errors import UsageError
-from rewardlab.sessions.experiments.audit import AuditRun, Item, Listing, Verdict
+from rewardlab.sessions.experiments.audit.records import AuditRun, Item, Listing, Verdict
 from tests.experiments.made_up import DESIGNED, FAILED, PLAIN, MadeUp, curve, finished
 
 HOSTILE = "=1+1 <script>x</script> | [a](b) ![c](d) $\\oops$ [/red] \x1b[2J\n# 迷路 &lt; `e`"

@@ -165,7 +165,7 @@ def _never_paid(player: Player, term: ast.expr) -> Finding:
         [guard, term, *constants, *values],
         f"The bonus on line {term.lineno} is never paid, not even on a solution: "
         f"{_why(player, guard)}.",
-        events if _is_for_other_tasks(player, guard) else _WATCH,
+        events if player.bank.task.events and _is_for_other_tasks(player, guard) else _WATCH,
         witness=player.witness(player.bank.of_kind("solution")[0]),
     )
 

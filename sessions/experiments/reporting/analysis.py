@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from rewardlab.sessions.experiments.audit.tables import audit_tables
 from rewardlab.sessions.experiments.reporting import variance
 from rewardlab.sessions.experiments.reporting.comparisons import Comparison, compare
 from rewardlab.sessions.experiments.reporting.published import Source, cited
@@ -85,10 +86,7 @@ def analyse(study: Study) -> Report:
 
 
 def _audits(study: Study) -> list[Audit]:
-    if not (runs := [run for run, manifest in study.runs if manifest.suite.labels]):
-        return []
-    from rewardlab.sessions.experiments.audit import audit_tables  # It loads the designers.
-
+    runs = [run for run, manifest in study.runs if manifest.suite.labels]
     return [Audit(*table) for run in runs for table in audit_tables(run)]
 
 

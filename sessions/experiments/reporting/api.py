@@ -22,6 +22,8 @@ def write_files(found: Report) -> list[Path]:
 
     folder = found.study.runs[0][0].folder
     files = {"report.html": page(found), "report.md": markdown(found)} | spreadsheets(found)
+    if "tests.csv" not in files:  # An earlier report's would pass for this one's.
+        (folder / "tests.csv").unlink(missing_ok=True)
     for name, text in files.items():
         write_atomically(folder / name, text.encode(), durable=False)
     return [folder / name for name in files]

@@ -20,12 +20,12 @@ from ray.exceptions import RayError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from rewardlab.engine.errors import RewardlabError, UsageError
-from rewardlab.sessions.experiments.cluster_address import reachable
-from rewardlab.sessions.experiments.cluster_dispatch import Dispatcher, Link, Lost, Offer
-from rewardlab.sessions.experiments.cluster_needs import Marks, installed, require_installed
-from rewardlab.sessions.experiments.cluster_node import Node
+from rewardlab.sessions.experiments.cluster.address import reachable
+from rewardlab.sessions.experiments.cluster.dispatch import Dispatcher, Link, Lost, Offer
+from rewardlab.sessions.experiments.cluster.needs import Marks, installed, require_installed
+from rewardlab.sessions.experiments.cluster.node import Node
+from rewardlab.sessions.experiments.cluster.shipping import Parcel
 from rewardlab.sessions.experiments.machines import Machines
-from rewardlab.sessions.experiments.shipping import Parcel
 
 START_SECONDS = 120.0
 CLOSE_SECONDS = 10.0
@@ -44,10 +44,10 @@ class _RayNetwork:
         # Nested, so that it is sent as code and can run where rewardlab is missing.
         def survey() -> dict[str, str] | str:
             try:
-                from rewardlab.sessions.experiments import cluster_needs
+                from rewardlab.sessions.experiments.cluster import needs
             except ImportError as error:
                 return str(error)
-            return cluster_needs.installed()
+            return needs.installed()
 
         self._survey = ray.remote(num_cpus=0, max_retries=0)(survey)
         self._actor = ray.remote(Node)

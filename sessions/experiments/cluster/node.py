@@ -6,9 +6,9 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 from rewardlab.engine.workshop import open_workshop
-from rewardlab.sessions.experiments.cluster_needs import Marks, require_files, require_key
+from rewardlab.sessions.experiments.cluster.needs import Marks, require_files, require_key
+from rewardlab.sessions.experiments.cluster.shipping import Parcel, pack, unpack
 from rewardlab.sessions.experiments.machines import LocalMachine
-from rewardlab.sessions.experiments.shipping import Parcel, pack, unpack
 from rewardlab.sessions.store import Session
 from rewardlab.sessions.trust import trust
 

@@ -11,8 +11,8 @@ from typing import NamedTuple, Protocol
 from rewardlab.engine.errors import RewardlabError, UsageError
 from rewardlab.engine.text import plain
 from rewardlab.sessions.control import claim
-from rewardlab.sessions.experiments.cluster_needs import Marks, own_files
-from rewardlab.sessions.experiments.shipping import Parcel, pack, unpack
+from rewardlab.sessions.experiments.cluster.needs import Marks, own_files
+from rewardlab.sessions.experiments.cluster.shipping import Parcel, pack, unpack
 from rewardlab.sessions.store import Session
 
 MOST_LOSSES = 5

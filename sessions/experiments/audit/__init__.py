@@ -1,0 +1,1 @@
+"""The labelling audit (§8.3): models and the checker judge rewards whose labels are known."""
