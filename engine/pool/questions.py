@@ -1,15 +1,17 @@
 """MLREF's questions to the designer (its §4.2 to §4.4), one for each template."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from rewardlab.engine.designers import rules_pool
-from rewardlab.engine.designers.interface import Tried
+from rewardlab.engine.designers.interface import Reply, Tried
 from rewardlab.engine.designers.questions import Code, Question, Unusable
 from rewardlab.engine.pool.modules import MOST_MODULES, Module, Pool, by_name
 from rewardlab.engine.pool.plans import Change, Plan, Specifications, Weights
+from rewardlab.engine.reward.blocks import DEFINITION
 
 _NO_REFLECTION = "These rules don't reflect. They act on the probes' figures."
 
@@ -109,6 +111,13 @@ class Implement(Question[Code]):
     @property
     def topic(self) -> str:
         return f"write module {self.change.name}"
+
+    def read(self, reply: Reply) -> Code:
+        """A model often names the function after its module."""
+        text = reply.text
+        if not DEFINITION.search(text):
+            text = re.sub(rf"^def {self.change.name}\(", "def reward_fn(", text, flags=re.MULTILINE)
+        return super().read(reply.but(text=text))
 
     def keyless(self) -> Code:
         return Code(rules_pool.source(self.about.task, self.change, self.module, self.replaces))

@@ -67,7 +67,9 @@ def results(tmp_path):
 async def test_every_suite_runs_and_reports(run_suite, tmp_path, name):
     suite = read_suite(find_suite(name))
     task = "DoorKey-8x8" if "DoorKey-8x8" in suite.tasks else suite.tasks[0]
-    tally = await run_suite(name, tasks=[task])
+    short = "" if task == "DoorKey-8x8" else "task.max_steps = 10\n"  # Their banks take long.
+    (copy := tmp_path / f"{name}.toml").write_text(short + find_suite(name).read_text())
+    tally = await run_suite(str(copy), tasks=[task])
     assert (tally.failed, tally.reused) == (0, 0)
     scored = {cell.condition for cell, result in results(tmp_path).items() if result.trained}
     assert scored == {*suite.conditions}

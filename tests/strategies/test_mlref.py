@@ -69,7 +69,8 @@ async def test_unusable_answers_go_back_with_the_reason_a_bounded_number_of_time
         return {"modules": [{"name": "Only One"} | ({"description": "x"} if mended else {})]}
 
     def module(prompt):
-        return fenced(bonus(0.1) if "KeyError" in prompt else reward('return info["no"], state'))
+        named = bonus(0.1).replace("reward_fn", "only_one")
+        return fenced(named if "KeyError" in prompt else reward('return info["no"], state'))
 
     with ModelServer(ScriptedModel(specify=specify, module=module, weigh="{1}")) as server:
         state = await bench.run("mlref", server=server, candidates=1, rounds=0)
