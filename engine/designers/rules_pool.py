@@ -76,6 +76,8 @@ def changes(request: RewardRequest, pool: Pool, round: int, replaces: bool) -> t
         for name, amounts in scalable.items()
         for factor in {factors[label] for label in amounts if label in factors}
     ]
+    distinct = {(idea.name, idea.description): idea for idea in reversed(ideas)}
+    ideas = [idea for idea in ideas if distinct[idea.name, idea.description] is idea]
     if ideas and not (plan and request.variant == 0):
         # The evidence leads, and later rounds reach further down the list.
         plan.append(ideas[request.variant * max(round, 1) % len(ideas)])

@@ -8,12 +8,14 @@ from rewardlab.engine.designers.questions import Structured
 from rewardlab.engine.pool.modules import Module, Name
 
 MOST_AT_ONCE = 8
+# A small model that is held to the schema would otherwise go on listing for ever.
+Inputs = Annotated[tuple[str, ...], Field(max_length=16)]
 
 
 class Specification(Structured):
     name: Name
     description: str = Field(min_length=1)
-    inputs: tuple[str, ...] = ()
+    inputs: Inputs = ()
 
 
 class Specifications(Structured):
@@ -30,7 +32,7 @@ class Change(Structured):
     name: Name
     reason: str
     description: str = ""
-    inputs: tuple[str, ...] = ()
+    inputs: Inputs = ()
 
     def carried_out(self, module: Module | None, source: str) -> Module:
         """Only a modified module is still the one that earned its credits."""
