@@ -14,12 +14,11 @@ from rewardlab.engine.designers.interface import (
     Reply,
 )
 from rewardlab.engine.designers.redaction import Redactor
+from rewardlab.engine.designers.repetition import Repetition
 from rewardlab.engine.text import plain
 
 REPLY_LIMIT = 200_000
 """Characters, reasoning included. A longer reply is abandoned and counts as cut off."""
-LOOP_WINDOWS = (2_000, 8_000)
-"""A reply whose last this many characters are one passage, four times or more, is stuck."""
 SILENCE_LIMIT = 600.0
 """Seconds that a model may send nothing. A local one can take minutes to read the prompt."""
 
@@ -59,7 +58,7 @@ class Call:
     _pieces: list[str] = field(default_factory=list)
     _held: str = ""
     _size: int = 0
-    _tail: str = ""
+    _repetition: Repetition = field(default_factory=Repetition)
 
     @property
     def _most_chars(self) -> int:
@@ -78,8 +77,7 @@ class Call:
         if self._size > self._most_chars:
             self.ending, self._held = "cut off", ""
             raise ReplyTooLong
-        self._tail = (self._tail + text)[-max(LOOP_WINDOWS) :]
-        if any(_repeats(self._tail[-size:]) for size in LOOP_WINDOWS if len(self._tail) >= size):
+        if self._repetition.is_stuck_after(text):
             self.ending, self._held = "looping", ""
             raise ReplyTooLong
 
@@ -104,7 +102,3 @@ class Call:
         """A server's or a command's own words, made fit for an error message."""
         line = " ".join(plain(self.redactor.hide(text)).split())
         return line if len(line) <= 600 else f"{line[:300]} … {line[-300:]}"
-
-
-def _repeats(text: str) -> bool:
-    return text.find(text[: len(text) * 3 // 4], 1) > 0
