@@ -26,6 +26,8 @@ def extract_reward(reply: Reply) -> tuple[str, Failure | None]:
     A reward with a syntax error is no failure here: validation names its line.
     """
     source = _find_reward(code_blocks(reply.text))
+    # Told that `np` is in scope, a small model imports it by that name, retry after retry.
+    source = re.sub(r"^import np$", "import numpy as np", source, flags=re.MULTILINE)
     problem = reply_problem(reply)
     if not problem and not source:
         problem = "the reply's answer has no function named reward_fn"

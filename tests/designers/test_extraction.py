@@ -8,6 +8,7 @@ from rewardlab.engine.designers.call import REPLY_LIMIT
 from rewardlab.engine.designers.interface import Reply
 from rewardlab.engine.reward.extraction import extract_reward
 from tests.designers.examples import REWARD
+from tests.rewards import UNSHAPED
 
 OLD = REWARD.replace("0.25", "9")
 USAGE = "state = {}\nreward = 0\nprint(reward_fn(obs, 0, reward, False, False, {}, state))\n"
@@ -161,3 +162,8 @@ FRAGMENTS = [
 def test_any_reply_gives_a_reward_or_a_failure(text):
     source, failure = extract_reward(Reply(text=text))
     assert ("reward_fn" in source) == (failure is None)
+
+
+def test_numpy_may_be_imported_by_its_short_name():
+    source, _ = extract_reward(Reply(text=f"```python\nimport np\n\n{UNSHAPED}```"))
+    assert source == f"import numpy as np\n\n{UNSHAPED}"
