@@ -124,7 +124,7 @@ def test_a_cap_on_calls_ends_the_search_and_a_fork_goes_on_with_another_model():
 
 
 def test_a_cap_on_tokens_limits_the_reply_and_then_the_calls():
-    with ModelServer(Answer("x" * 50_000)) as server:
+    with ModelServer(Answer(" ".join(map(str, range(12_000))))) as server:
         state = headless(asking(server, max_tokens=4000))
     assert len(server.requests) == 1
     assert server.requests[0].body["max_completion_tokens"] < 4000
