@@ -4,7 +4,9 @@ from typing import ClassVar
 
 from textual.binding import Binding
 from textual.events import Key
+from textual.geometry import Region
 from textual.message import Message
+from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import TextArea
 
@@ -20,6 +22,12 @@ class TextBox(TextArea):
 
     class Cancelled(Message):
         pass
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # A box that has just been removed has no styles, and can be drawn once more before layout.
+        if not self.is_attached:
+            return [Strip.blank(crop.width)] * crop.height
+        return super().render_lines(crop)
 
     async def on_key(self, event: Key) -> None:
         await act_at_once(self, event)
