@@ -5,7 +5,7 @@
 
 import numbers
 from collections.abc import Iterable
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from rewardlab.engine.tasks.interface import Array
 MAX_REWARD = 1e9
 MOST_COMPONENTS = 100
 MOST_NAME_CHARS = 60
+_FLOATS = {float, np.float64, np.float32}
 
 
 class Shaper:
@@ -40,21 +41,40 @@ class Shaper:
         return paid
 
     def pay(self, calls: Iterable[Any]) -> Array:
-        results = []
-        for function, (obs, action, reward, terminated, truncated, info), state, totals in zip(
-            self._functions, calls, self._states, self._totals, strict=True
-        ):
-            result = function(obs, action, reward, terminated, truncated, info, state)
-            results.append(unpack(result))
-            if len(result) == 3:
-                for name, paid in result[2].items():
-                    try:  # noqa: SIM105 (`suppress` costs half a microsecond.)
-                        totals[name] = totals.get(name, 0.0) + paid
-                    except (TypeError, ValueError, OverflowError):
-                        pass
-        rewards, states = zip(*results, strict=True)
+        results = [
+            function(obs, action, reward, terminated, truncated, info, state)
+            for function, (obs, action, reward, terminated, truncated, info), state in zip(
+                self._functions, calls, self._states, strict=True
+            )
+        ]
+        if usual := _usual_columns(results):
+            rewards, states, *parts = usual
+        else:
+            rewards, states = zip(*map(unpack, results), strict=True)
+            parts = [[result[2] if len(result) == 3 else {} for result in results]]
         self._states = list(states)
-        return np.array(rewards)
+        if parts:
+            self._add_up(*parts)
+        return np.asarray(rewards)
+
+    def _add_up(self, parts: Iterable[dict[Any, Any]]) -> None:
+        for totals, components in zip(self._totals, parts, strict=True):
+            for name, paid in components.items():
+                try:  # noqa: SIM105 (`suppress` costs half a microsecond.)
+                    totals[name] = totals.get(name, 0.0) + paid
+                except (TypeError, ValueError, OverflowError):
+                    pass
+
+
+def _usual_columns(results: list[Any]) -> list[Any] | None:
+    """Rewards, states and any components, where one look at the batch shows that all are plain."""
+    if set(map(type, results)) != {tuple} or set(map(len, results)) not in ({2}, {3}):
+        return None
+    rewards, *dicts = zip(*results, strict=False)
+    if not set(map(type, rewards)) <= _FLOATS or set(map(type, chain(*dicts))) != {dict}:
+        return None
+    paid = np.array(rewards, float)
+    return [paid, *dicts] if abs(paid).max() <= MAX_REWARD else None
 
 
 def unpack(result: Any) -> tuple[float, dict[Any, Any]]:

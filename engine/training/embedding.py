@@ -35,6 +35,7 @@ class GridEmbedding(nn.Module):
         return views(self.table)
 
     def forward(self, inputs: Array) -> Array:
+        """`inputs` are from `active_rows`."""
         embedded: Array = _embed(inputs, self._views[0])[None]
         return embedded
 
@@ -42,40 +43,45 @@ class GridEmbedding(nn.Module):
         _spread(inputs, slope[0], self._views[1])
 
 
-@njit(cache=True, inline="always")
-def _active_rows(view: Array, rows: Array) -> int:
-    """Fill `rows` with the table rows that this view uses, and return their number."""
-    rows[0] = DIRECTIONS + view[c.IMAGE_SIZE]
-    count = 1
-    key_colour = view[HAND + 1] if view[HAND] == c.KEY else -1
-    for cell in range(CELLS):
-        kind, colour, state = view[cell * 3], view[cell * 3 + 1], view[cell * 3 + 2]
-        rows[count] = cell * ROWS_PER_CELL + (SHUT_DOORS + state if state else kind)
-        count += kind != c.UNSEEN
-        if kind == c.DOOR and colour == key_colour:
-            rows[count] = cell * ROWS_PER_CELL + MATCHES_HAND
-            count += 1
-    return count
+@njit(cache=True)
+def active_rows(features: Array) -> Array:
+    """For each view: how many of the table's rows it uses, then those rows."""
+    active = np.empty((len(features), 2 * CELLS + 2), np.uint16)
+    one = np.uint64(1)  # Unsigned, so that indexing needn't look for negative numbers.
+    for sample in range(len(features)):
+        view, rows, end = features[sample], active[sample], np.uint64(2)
+        rows[1] = DIRECTIONS + view[c.IMAGE_SIZE]
+        key_colour = view[HAND + 1] if view[HAND] == c.KEY else -1
+        for cell in range(CELLS):
+            kind = view[cell * 3]
+            if kind != c.DOOR:
+                rows[end] = cell * ROWS_PER_CELL + kind
+                end += np.uint64(kind != c.UNSEEN)
+                continue
+            colour, state = view[cell * 3 + 1], view[cell * 3 + 2]
+            rows[end] = cell * ROWS_PER_CELL + (SHUT_DOORS + state if state else kind)
+            rows[end + one] = cell * ROWS_PER_CELL + MATCHES_HAND
+            end += one + np.uint64(colour == key_colour)
+        rows[0] = end - one
+    return active
 
 
 @njit(cache=True, fastmath=True)
-def _embed(features: Array, table: Array) -> Array:
-    embedded = np.zeros((len(features), table.shape[1]), np.float32)
-    rows = np.empty(2 * CELLS + 1, np.uint32)
-    for sample in range(len(features)):
-        for k in range(_active_rows(features[sample], rows)):
-            row = rows[k]
+def _embed(active: Array, table: Array) -> Array:
+    embedded = np.zeros((len(active), table.shape[1]), np.float32)
+    for sample in range(len(active)):
+        for k in range(active[sample, 0]):
+            row = active[sample, k + 1]
             for unit in range(table.shape[1]):
                 embedded[sample, unit] += table[row, unit]
     return embedded
 
 
 @njit(cache=True, fastmath=True)
-def _spread(features: Array, gradient: Array, table: Array) -> None:
+def _spread(active: Array, gradient: Array, table: Array) -> None:
     table[:] = 0
-    rows = np.empty(2 * CELLS + 1, np.uint32)
-    for sample in range(len(features)):
-        for k in range(_active_rows(features[sample], rows)):
-            row = rows[k]
+    for sample in range(len(active)):
+        for k in range(active[sample, 0]):
+            row = active[sample, k + 1]
             for unit in range(gradient.shape[1]):
                 table[row, unit] += gradient[sample, unit]

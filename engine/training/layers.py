@@ -29,7 +29,7 @@ class Affine(NamedTuple):
 
     def forward(self, inputs: Array) -> Array:
         outputs: Array = inputs @ self.weight
-        outputs += self.bias
+        _add_bias(outputs, self.bias)
         return outputs
 
     def learn(self, inputs: Array, slope: Array) -> None:
@@ -41,6 +41,15 @@ class Affine(NamedTuple):
         self.learn(inputs, slope)
         at_inputs: Array = slope @ self.weight.mT
         return at_inputs
+
+
+@njit(cache=True)
+def _add_bias(outputs: Array, bias: Array) -> None:
+    """numpy's broadcasting takes as long over these short rows as the product does."""
+    for layer in range(len(outputs)):
+        for row in range(outputs.shape[1]):
+            for unit in range(outputs.shape[2]):
+                outputs[layer, row, unit] += bias[layer, 0, unit]
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")

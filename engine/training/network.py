@@ -13,7 +13,7 @@ from rewardlab.engine.tasks.interface import Array
 from rewardlab.engine.tasks.minigrid.cells import IMAGE_SIZE
 from rewardlab.engine.tasks.spaces import Spaces
 from rewardlab.engine.training.distributions import Categorical, Gaussian
-from rewardlab.engine.training.embedding import GridEmbedding
+from rewardlab.engine.training.embedding import GridEmbedding, active_rows
 from rewardlab.engine.training.layers import Affine, activate, through_activation, views
 from rewardlab.engine.training.optimiser import flatten
 from rewardlab.engine.training.scaling import CLIP, Moments
@@ -98,7 +98,7 @@ class GridTrunk(nn.Module):
 
     def inputs(self, features: Array) -> Array:
         """The paper's are the image's raw numbers, divided by 10."""
-        return features if self._sparse else features[:, :IMAGE_SIZE] / np.float32(10)
+        return active_rows(features) if self._sparse else features[:, :IMAGE_SIZE] / np.float32(10)
 
     def join(self, outputs: Array) -> Array:
         only: Array = outputs[0]

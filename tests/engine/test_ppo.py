@@ -9,7 +9,7 @@ from torch.distributions import Normal
 from rewardlab.engine.presets import FAST, FAST_GENERAL, PAPER
 from rewardlab.engine.tasks.spaces import Actions, Part, Spaces, grid_spaces
 from rewardlab.engine.training.distributions import Categorical, Gaussian
-from rewardlab.engine.training.embedding import ROWS, GridEmbedding
+from rewardlab.engine.training.embedding import ROWS, GridEmbedding, active_rows
 from rewardlab.engine.training.layers import activate
 from rewardlab.engine.training.network import ActorCritic
 from rewardlab.engine.training.optimiser import ClippedAdam, flatten
@@ -63,7 +63,7 @@ def one_hot(features):
     identity = GridEmbedding(ROWS).requires_grad_(False)
     identity.table.copy_(torch.eye(ROWS))
     flatten(identity)
-    return torch.from_numpy(identity.forward(features)[0])
+    return torch.from_numpy(identity.forward(active_rows(features))[0])
 
 
 def vector(**actions):
