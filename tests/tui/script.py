@@ -77,9 +77,7 @@ class Script:
 
     def log(self, kind, **fields):
         self.clock += 0.1
-        record = kind(time=self.clock, **fields)
-        live = isinstance(record, ev.PointReached | ev.TextStreamed)
-        (self._writer.append_live if live else self._writer.append)(record)
+        self._writer.append(kind(time=self.clock, **fields))
 
     def commands(self):
         return Inbox(self.session.folder).take()

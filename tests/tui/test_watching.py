@@ -133,6 +133,21 @@ async def test_an_idle_screen_paints_nothing_and_a_probe_spares_the_code(script)
         assert "reward_fn" not in "".join(painted)
 
 
+async def test_on_a_busy_link_only_the_first_point_after_accepting_is_drawn(script, monkeypatch):
+    monkeypatch.setattr("rewardlab.tui.screens.session.link_is_clear", lambda app: False)
+    script.propose(reward(0.5))
+    async with watching(script.session) as user:
+        await user.press("a")
+        script.decide(0)
+        key = script.start("probe", 0)
+        await user.sees("Probing r0")
+        script.climb(key, 0.5, 1.0, points=1)
+        await user.sees("40k steps")
+        script.climb(key, 0.5, 1.0, points=1)
+        await user.until(lambda: len(user.app.screen.feed.state.runs[key].curve) == 2)
+        assert "80k steps" not in user.screen
+
+
 async def test_the_selected_revision_stays_in_a_crowded_strip_at_any_size(script):
     for _ in range(15):
         script.propose("", review=False, failure=Failure(kind="reply", message="It held no code."))

@@ -24,6 +24,8 @@ from rewardlab.tui.unsent import Unsent
 from rewardlab.tui.view import View
 
 SAVE_SECONDS = 0.3
+EAGER_SECONDS = 0.02
+"""Between looks at the log, just after a command."""
 
 DECIDING = [
     Binding("a", "accept", "accept", tooltip="Accept the revision and probe it"),
@@ -45,6 +47,8 @@ class ReviewingScreen(SessionScreen):
         self._sent: dict[int, Decision] = {}
         self.unanswered: set[int] = set()
         """The reviews whose decision the runner has yet to take or turn down."""
+        self._accepted: set[int] = set()
+        """Here, and their curves have yet to begin."""
         self._edited: int | None = None
         """The screen stays with this candidate until the edit of it is a revision."""
         self._rejections_seen = len(feed.state.rejected_edits)
@@ -75,6 +79,12 @@ class ReviewingScreen(SessionScreen):
         self._follow_review()
         super().redraw()
 
+    def has_an_answer(self) -> bool:
+        revisions = self.feed.state.revisions
+        begun = {n for n in self._accepted if any(run.curve for run in revisions[n].runs)}
+        self._accepted -= begun
+        return bool(begun)
+
     def notes(self) -> list[str]:
         kept = ["edit kept (e)"] if self._edit.text is not None and not self.editor else []
         kept += ["words kept (r)"] if self._words.text and not self._awaiting_answer else []
@@ -101,6 +111,7 @@ class ReviewingScreen(SessionScreen):
         return offered[action] if action in offered else super().check_action(action, parameters)
 
     def action_accept(self) -> None:
+        self._accepted.add(self.view.selected)
         self._decide(Decision(revision=self.view.selected, action="accept"))
 
     def action_reject(self) -> None:
@@ -185,6 +196,7 @@ class ReviewingScreen(SessionScreen):
         except OSError as error:
             self.warn(f"Can't reach the runner: {error}")
             return False
+        self.set_interval(EAGER_SECONDS, self.poll, repeat=25)
         return True
 
     def _keep(self, unsent: Unsent, revision: int, text: str | None) -> None:

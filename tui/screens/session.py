@@ -163,8 +163,13 @@ class SessionScreen(Screen[None]):
         waited, clear = time.monotonic() - self._drawn_at, link_is_clear(self.app)
         # Events come in flurries, and each would repaint most of the screen.
         urgent = self._has_news and (clear or waited >= FRAME_SECONDS)
-        if urgent or (self._stale and clear and waited >= FRAME_SECONDS):
+        due = self._stale and clear and waited >= FRAME_SECONDS
+        if self.has_an_answer() or urgent or due:
             self.redraw()
+
+    def has_an_answer(self) -> bool:
+        """Something has come that the user is waiting for, so it is drawn however slow the link."""
+        return False
 
     def hear(self, record: ev.Record) -> None:
         """Called for each new event, once the state has it."""
