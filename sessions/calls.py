@@ -29,7 +29,7 @@ class Calls:
         async with self._lines, self._meter.admit_call(key, self._designer.prompt(request)) as sent:
             journal.record(PromptSent(key=key, prompt=sent, topic=topic))
             reply = await self._designer.reply(
-                request, lambda text: journal.record_live(TextStreamed(key=key, text=text)), sent
+                request, lambda text: journal.record(TextStreamed(key=key, text=text)), sent
             )
             journal.record(ReplyReceived(key=key, reply=reply))
         return reply

@@ -53,13 +53,8 @@ def fork_session(
 
     def fill(folder: Path, log: LogWriter) -> None:
         for record in past:
-            if isinstance(record, ev.PointReached | ev.TextStreamed):
-                log.append_live(record)
-            else:
-                log.append(record)
-                _copy_files(record, session.folder, folder)
-        log.append(ev.Forked(session=session.id, revision=at))
-        log.append(ev.RunnerLeft())
+            _copy_files(record, session.folder, folder)
+        log.append(*past, ev.Forked(session=session.id, revision=at), ev.RunnerLeft())
 
     return create_session(spec, fill)
 

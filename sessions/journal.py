@@ -6,7 +6,6 @@ from typing import TypeVar
 from rewardlab.engine.events import (
     DecisionMade,
     Event,
-    Live,
     PointReached,
     Record,
     SessionEnded,
@@ -38,15 +37,8 @@ class Journal:
         event = self._past.get((kind, key))  # type: ignore[arg-type]
         return event if isinstance(event, kind) else None
 
-    def record(self, event: Event) -> None:
-        self._writer.append(event)
-        self._apply(event)
-
-    def record_live(self, record: Live) -> None:
-        self._writer.append_live(record)
-        self._apply(record)
-
-    def _apply(self, record: Record) -> None:
+    def record(self, record: Record) -> None:
+        self._writer.append(record)
         self.state.apply(record)
         if self._observer:
             self._observer(record, self.state)

@@ -16,11 +16,19 @@ from tinydb.storages import Storage
 
 from rewardlab.engine.designers.redaction import Redactor
 from rewardlab.engine.errors import UsageError
-from rewardlab.engine.events import Event, Live, Record, TrainingFinished
+from rewardlab.engine.events import (
+    Event,
+    Live,
+    PointReached,
+    Record,
+    TextStreamed,
+    TrainingFinished,
+)
 from rewardlab.engine.files import sync, write_atomically
 
 FORMAT = 1
 SEGMENT_BYTES = 64_000
+EVENTS_AT_ONCE = 100
 LIVE_FILE = "live.jsonl"
 
 
@@ -58,21 +66,36 @@ class LogWriter:
             with self._live.open("r+b") as file:
                 file.truncate(file.read().rfind(b"\n") + 1)
 
-    def append(self, event: Event) -> None:
+    def append(self, *records: Record) -> None:
+        """Many at once are far quicker, as each call rewrites and syncs a file."""
+        events, lines = [], []
+        for record in records:
+            if isinstance(record, PointReached | TextStreamed):
+                line = {
+                    "after": self._count + len(events),
+                    "record": record.model_dump(mode="json"),
+                }
+                lines.append(json.dumps(line) + "\n")
+            else:
+                events.append(record)
+        if lines:
+            with self._live.open("a") as file:
+                file.writelines(lines)
+        if any(isinstance(event, TrainingFinished) for event in events) and self._live.exists():
+            sync(self._live)  # It won't be run again, so its curve must outlast a loss of power.
+        for start in range(0, len(events), EVENTS_AT_ONCE):
+            self._insert(events[start : start + EVENTS_AT_ONCE])
+
+    def _insert(self, events: list[Event]) -> None:
         path = _segment_path(self._folder, self._segment)
         if path.exists() and path.stat().st_size > SEGMENT_BYTES:
             self._segment += 1
             path = _segment_path(self._folder, self._segment)
-        if isinstance(event, TrainingFinished) and self._live.exists():
-            sync(self._live)  # It won't be run again, so its curve must outlast a loss of power.
-        document = {"format": FORMAT, "event": Redactor().hide_in(event.model_dump(mode="json"))}
-        TinyDB(path, storage=AtomicStorage).table("events").insert(document)
-        self._count += 1
-
-    def append_live(self, record: Live) -> None:
-        line = json.dumps({"after": self._count, "record": record.model_dump(mode="json")})
-        with self._live.open("a") as file:
-            file.write(line + "\n")
+        hide = Redactor().hide_in
+        TinyDB(path, storage=AtomicStorage).table("events").insert_multiple(
+            {"format": FORMAT, "event": hide(event.model_dump(mode="json"))} for event in events
+        )
+        self._count += len(events)
 
 
 class LogReader:

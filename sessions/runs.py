@@ -124,7 +124,7 @@ class Runs:
                 order,
                 spec.method.thresholds,
                 self._policy_path(key),
-                lambda point: journal.record_live(PointReached(key=key, point=point)),
+                lambda point: journal.record(PointReached(key=key, point=point)),
                 stop,
             )
             journal.record(TrainingFinished(key=key, training=training))

@@ -54,7 +54,7 @@ class Logged:
             funnel={},
             **dict.fromkeys(("entropy", "approx_kl", "explained_variance"), 0),
         )
-        self._journal.record_live(ev.PointReached(key=key, point=point))
+        self._journal.record(ev.PointReached(key=key, point=point))
         training = Training(ended="budget", last=point, policy="policy.npz", **fields)
         self.record(ev.TrainingFinished(key=key, training=training))
         return self

@@ -22,7 +22,7 @@ def test_a_reader_follows_events_and_live_records_in_order_across_segments(sessi
     for number in range(40):
         written += [SessionEnded(status="failed", cause="x" * 9000), TextStreamed(key="", text="é")]
         writer.append(written[-2])
-        writer.append_live(written[-1])
+        writer.append(written[-1])
         if number % 13 == 0:
             read += reader.poll()
     assert read + reader.poll() == written
@@ -51,11 +51,11 @@ def test_a_failed_write_leaves_the_log_as_it_was(session, monkeypatch):
 def test_a_live_line_cut_short_by_a_crash_is_dropped(session):
     writer = LogWriter(session.folder, 1)
     writer.append(PromptSent(key="0", prompt=None))
-    writer.append_live(TextStreamed(key="0", text="a"))
+    writer.append(TextStreamed(key="0", text="a"))
     with (session.folder / "live.jsonl").open("a") as file:
         file.write('{"after": 2, "rec')
     assert session.load().calls["0"].text == "a"
-    LogWriter(session.folder, 2).append_live(TextStreamed(key="0", text="b"))
+    LogWriter(session.folder, 2).append(TextStreamed(key="0", text="b"))
     assert session.load().calls["0"].text == "ab"
 
 
