@@ -1,8 +1,8 @@
 """Independent rewards, of which the best probe wins: §9.7 of arXiv 2605.28918."""
 
-from rewardlab.engine.designers.interface import Tried, best_first
+from rewardlab.engine.designers.interface import Tried
 from rewardlab.engine.outcomes import Revision
-from rewardlab.engine.strategies.lab import Lab, attempt
+from rewardlab.engine.strategies.lab import Lab, attempt, ranking
 
 
 async def best_of_n(lab: Lab) -> list[Revision]:
@@ -13,4 +13,4 @@ async def best_of_n(lab: Lab) -> list[Revision]:
             return [] if revision.failure else [revision]
         requests = [lab.first_request.but(variant=len(history) + n) for n in range(round.size)]
         history += await lab.each(attempt, requests)
-    return [tried.revision for tried in best_first(history)]
+    return ranking(history)

@@ -25,7 +25,8 @@ class Strategy:
     file: str
     """A module here, with a function of the same name."""
     fast: Size
-    paper: Size
+    paper: Size | None = None
+    """Where it was published with another."""
     first_round: int | None = None
     """The most candidates that it may have."""
     one_at_a_time: bool = False
@@ -37,8 +38,8 @@ class Strategy:
 
 
 STRATEGIES = {
-    "diagnostic": Strategy("diagnostic", Size(4, 1), Size(4, 1), one_at_a_time=True),
-    "one-shot": Strategy("best_of_n", Size(1, None), Size(1, None), one_at_a_time=True),
+    "diagnostic": Strategy("diagnostic", Size(4, 1), one_at_a_time=True),
+    "one-shot": Strategy("best_of_n", Size(1, None), one_at_a_time=True),
     "best-of-n": Strategy("best_of_n", Size(FAST_PROBES, None), Size(3, None)),
     "eureka": Strategy("eureka", Size(FAST_PROBES, 4), Size(80, 16)),
     "rf-agent": Strategy("rf_agent", Size(FAST_PROBES, 4), Size(80, 8), first_round=6),
@@ -61,7 +62,7 @@ def sized(
 ) -> tuple[dict[str, Any], int | None]:
     """Fields of `Method`, and the cap on probes. Rounds that aren't given spend the budget."""
     strategy = strategy_named(name)
-    usual = strategy.fast if preset == "fast" else strategy.paper
+    usual = strategy.fast if preset == "fast" else strategy.paper or strategy.fast
     budget = probes or usual.probes
     if strategy.one_at_a_time and (candidates or 1) > 1:
         raise UsageError(f"{name} has one candidate a round. For more, use best-of-n or eureka.")

@@ -2,7 +2,7 @@
 
 from rewardlab.engine.designers.interface import Tried, best_first
 from rewardlab.engine.outcomes import Revision
-from rewardlab.engine.strategies.lab import Lab, attempt
+from rewardlab.engine.strategies.lab import Lab, attempt, ranking
 
 
 async def eureka(lab: Lab) -> list[Revision]:
@@ -13,4 +13,4 @@ async def eureka(lab: Lab) -> list[Revision]:
         history += samples
         if ranked := best_first(samples):  # If all failed, the same prompt is sent again.
             request = request.but(parent=ranked[0], history=tuple(history))
-    return [tried.revision for tried in best_first(history)]
+    return ranking(history)

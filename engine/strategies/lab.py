@@ -7,7 +7,7 @@ again, and the recorded outcomes are handed back. All that runs at once goes thr
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from typing import NamedTuple, Protocol, TypeVar
 
-from rewardlab.engine.designers.interface import RewardRequest, Tried
+from rewardlab.engine.designers.interface import RewardRequest, Tried, best_first
 from rewardlab.engine.designers.questions import Answer, Question
 from rewardlab.engine.events import Note
 from rewardlab.engine.outcomes import Revision, Training
@@ -65,3 +65,8 @@ class Lab(Protocol):
 
 async def attempt(lab: Lab, request: RewardRequest) -> Tried:
     return await lab.probe(await lab.propose(request))
+
+
+def ranking(history: Iterable[Tried]) -> list[Revision]:
+    """What most strategies return: those with a score, the best first."""
+    return [tried.revision for tried in best_first(history)]

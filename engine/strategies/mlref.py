@@ -11,7 +11,7 @@ from rewardlab.engine.pool.credit import credited, select
 from rewardlab.engine.pool.merging import merge, survives
 from rewardlab.engine.pool.modules import Pool, by_name, steered, with_modules
 from rewardlab.engine.pool.plans import Change
-from rewardlab.engine.strategies.lab import Lab, Round, attempt
+from rewardlab.engine.strategies.lab import Lab, Round, attempt, ranking
 
 
 async def mlref(lab: Lab) -> list[Revision]:
@@ -42,7 +42,7 @@ async def mlref(lab: Lab) -> list[Revision]:
             pool = merge(pool, [pools.pop(number) for number in survivors])
             lab.record(PoolMerged(round=round.number, kept=survivors, dropped=(*pools,), pool=pool))
 
-    return [tried.revision for tried in best_first(history)]
+    return ranking(history)
 
 
 def _best(history: list[Tried], pool: Pool) -> Tried | None:

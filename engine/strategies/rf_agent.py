@@ -10,7 +10,7 @@ from rewardlab.engine.designers.interface import RewardRequest, Tried, best_firs
 from rewardlab.engine.designers.questions import Question, Structured
 from rewardlab.engine.events import RevisionRated
 from rewardlab.engine.outcomes import Revision
-from rewardlab.engine.strategies.lab import Lab, attempt
+from rewardlab.engine.strategies.lab import Lab, attempt, ranking
 from rewardlab.engine.strategies.tree import Node, grow, select
 
 APPROACHES = (
@@ -48,7 +48,7 @@ async def rf_agent(lab: Lab) -> list[Revision]:
             history.append(tried)
             if tried.fitness is not None:
                 grow(leaf, Node(tried, rating), tried.fitness, round.spent)
-    return [tried.revision for tried in best_first(history)]
+    return ranking(history)
 
 
 async def _child(lab: Lab, request: RewardRequest) -> tuple[Tried, float]:
