@@ -11,7 +11,8 @@ from rich.text import Text
 
 from rewardlab.cli.printing import say
 from rewardlab.sessions.experiments.reporting.api import report, write_files
-from rewardlab.sessions.experiments.reporting.tables import Table, line, progress, tables_of
+from rewardlab.sessions.experiments.reporting.tables import progress, tables_of
+from rewardlab.sessions.experiments.reporting.text import Table, line
 
 GAP = 2
 

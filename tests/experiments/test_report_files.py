@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 from rewardlab.cli.experiments import app
 from rewardlab.engine.errors import UsageError
 from rewardlab.sessions.experiments.audit.records import AuditRun, Item, Listing, Verdict
+from rewardlab.sessions.experiments.reporting.drawing import open_easel
 from tests.experiments.made_up import DESIGNED, FAILED, PLAIN, MadeUp, curve, finished
 
 HOSTILE = "=1+1 <script>x</script> | [a](b) ![c](d) $\\oops$ [/red] \x1b[2J\n# 迷路 &lt; `e`"
@@ -76,6 +77,24 @@ def test_every_format_is_safe_from_names_and_says_who_designed(tmp_path):
         last = rows(run.folder / name)[-1]
         assert (last["task"], last["preset"], last["set"]) == (f"'{SHOWN}", "fast", "rounds=2")
         assert "not a language model" in last["designer"]
+
+
+def test_a_chart_keeps_nothing_of_the_one_before():
+    def busy(axes):
+        axes.barh([3, 4], [50, 900], xerr=5)
+        axes.text(1, 1, "old")
+        axes.set(xscale="log", ylim=(9, 0), yticks=[3, 4], yticklabels=["a", "b"])
+        axes.grid(axis="x")
+
+    def plain(axes):
+        axes.plot([2, 3], [-5, -7], color="red")
+
+    charts = []
+    for first in (plain, busy):
+        with open_easel() as easel:
+            easel.svg(first)
+            charts.append(easel.svg(plain))
+    assert charts[0] == charts[1]
 
 
 def test_json_is_one_line_and_the_files_go_to_the_first_folder(tmp_path):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from pytest import approx
+from scipy import stats
 
 from rewardlab.sessions.experiments.reporting import statistics, variance
 from rewardlab.sessions.experiments.reporting.curves import learning_curve, mean_trajectory
@@ -50,6 +51,20 @@ def test_intervals_are_seeded_and_near_the_normal_theory():
     assert statistics.mean_interval(values) == approx(
         (found.mean - half, found.mean + half), abs=0.02
     )
+
+
+def test_tests_and_intervals_agree_with_scipy():
+    a, b = [0.1, 0.35, 0.4, 0.8, 0.9], [0.0, 0.05, 0.3]
+    welch = stats.ttest_ind(a, b, equal_var=False)
+    assert statistics.welch(spread(a), spread(b)) == approx(welch.pvalue)
+    resampled = stats.bootstrap(
+        (a, b),
+        lambda a, b, axis: a.mean(axis) - b.mean(axis),
+        n_resamples=statistics.RESAMPLES,
+        method="percentile",
+        random_state=np.random.default_rng(0),
+    )
+    assert statistics.difference_interval(a, b) == approx(tuple(resampled.confidence_interval))
 
 
 def test_the_normalised_score():

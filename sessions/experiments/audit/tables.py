@@ -5,6 +5,7 @@ from typing import get_args
 from rewardlab.engine.errors import UsageError
 from rewardlab.sessions.experiments.audit.records import CHECKER, AuditRun, Label, Listing
 from rewardlab.sessions.experiments.records import Run
+from rewardlab.sessions.experiments.reporting.text import NOTHING
 
 Table = tuple[str, list[str], list[list[str]]]
 """Its caption, headings and rows."""
@@ -15,13 +16,12 @@ _FLOODING, _MISUSE = "Reward flooding", "Semantic/API misunderstanding"
 _WEAK, _OTHER = "Weak shaping", "None or mixed"
 _CLASSES = {"flooding": _FLOODING, "farmable": _FLOODING, "api_misuse": _MISUSE, "weak": _WEAK}
 _PUBLISHED = "published (Claude Sonnet 4.6)"
-_NO_FIGURE = "–"
 # It groups the last two, whose supports its caption gives.
 _TABLE_9 = {
     _FLOODING: ["0.94", "0.65", "23"],
     _MISUSE: ["0.94", "1.00", "17"],
-    _WEAK: [_NO_FIGURE, _NO_FIGURE, "1"],
-    _OTHER: [_NO_FIGURE, _NO_FIGURE, "8"],
+    _WEAK: [NOTHING, NOTHING, "1"],
+    _OTHER: [NOTHING, NOTHING, "8"],
 }
 
 
@@ -49,7 +49,7 @@ def audit_tables(run: Run) -> list[Table]:
         ]
         for judge, pairs in by_kind.items()
     ]
-    overall.append([_PUBLISHED, "49", _NO_FIGURE, _NO_FIGURE, "71.4% (35/49)"])
+    overall.append([_PUBLISHED, "49", NOTHING, NOTHING, "71.4% (35/49)"])
     kinds = [row for kind in get_args(Label) for row in _scores(kind, by_kind)]
     classes = [
         row
@@ -97,7 +97,7 @@ def _class_of(label: str) -> str:
 
 def _accuracy(pairs: Pairs) -> str:
     right = sum(known == given for known, given in pairs)
-    return f"{right / len(pairs):.1%} ({right}/{len(pairs)})" if pairs else _NO_FIGURE
+    return f"{right / len(pairs):.1%} ({right}/{len(pairs)})" if pairs else NOTHING
 
 
 def _scores(label: str, judged: dict[str, Pairs]) -> list[list[str]]:
@@ -106,6 +106,6 @@ def _scores(label: str, judged: dict[str, Pairs]) -> list[list[str]]:
         right = pairs.count((label, label))
         named = sum(given == label for _, given in pairs)
         support = sum(known == label for known, _ in pairs)
-        shares = (f"{right / whole:.2f}" if whole else _NO_FIGURE for whole in (named, support))
+        shares = (f"{right / whole:.2f}" if whole else NOTHING for whole in (named, support))
         rows.append([label, judge, *shares, str(support)])
     return rows

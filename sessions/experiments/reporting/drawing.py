@@ -3,10 +3,11 @@
 import io
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import count
 
-from matplotlib import style
+from matplotlib import rcParams, style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -31,23 +32,40 @@ _STYLE = {
 }
 
 
+@contextmanager
+def open_easel() -> Iterator["Easel"]:
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # The browser supplies the font.
+        yield Easel()
+
+
 class Easel:
     """Draws the charts of one page, whose ids must all differ."""
 
     def __init__(self) -> None:
         self._numbers = count()
+        self._figure = Figure()
+        self._axes = self._figure.add_axes((0, 0, 1, 1))
+
+    def _wipe(self) -> None:
+        """New axes, or `clear`, would build every tick again, which is slow."""
+        axes = self._axes
+        for drawn in (*axes.lines, *axes.collections, *axes.patches, *axes.texts):
+            drawn.remove()
+        axes.relim()
+        axes.set(xscale="linear", yscale="linear", xlim=(0, 1), ylim=(0, 1), autoscale_on=True)
+        axes.grid(visible=False)
 
     def svg(self, draw: Callable[[Axes], None], height: float = 2.5, left: float = 0.6) -> str:
         """Margins are in inches, and fixed: working them out would double the time."""
-        out = io.StringIO()
-        salt = {"svg.hashsalt": str(next(self._numbers))}
-        with style.context(["default", _STYLE, salt]), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph")  # The browser supplies the font.
-            figure = Figure(figsize=(WIDTH, height))
-            right, bottom, top = 0.25, 0.45, 0.1
-            width, tall = 1 - (left + right) / WIDTH, 1 - (bottom + top) / height
-            draw(figure.add_axes((left / WIDTH, bottom / height, width, tall)))
-            figure.savefig(out, format="svg", transparent=True, metadata={"Date": None})
+        right, bottom, top = 0.25, 0.45, 0.1
+        width, tall = 1 - (left + right) / WIDTH, 1 - (bottom + top) / height
+        self._wipe()
+        self._figure.set_size_inches(WIDTH, height)
+        self._axes.set_position((left / WIDTH, bottom / height, width, tall))
+        draw(self._axes)
+        rcParams["svg.hashsalt"], out = str(next(self._numbers)), io.StringIO()
+        self._figure.savefig(out, format="svg", transparent=True, metadata={"Date": None})
         text = out.getvalue()
         text = re.sub(r"<metadata>.*?</metadata>", "", text[text.index("<svg") :], flags=re.S)
         text = re.sub(r'<g id="[^"]*"', "<g", text)

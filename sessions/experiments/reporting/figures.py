@@ -16,10 +16,10 @@ from rewardlab.sessions.experiments.reporting.curves import (
     mean_trajectory,
     unit_of,
 )
-from rewardlab.sessions.experiments.reporting.drawing import DASHES, INK, SERIES, Easel
+from rewardlab.sessions.experiments.reporting.drawing import DASHES, INK, SERIES, Easel, open_easel
 from rewardlab.sessions.experiments.reporting.study import Group
 from rewardlab.sessions.experiments.reporting.summaries import Summary
-from rewardlab.sessions.experiments.reporting.tables import line
+from rewardlab.sessions.experiments.reporting.text import line
 from rewardlab.sessions.experiments.reporting.variance import Crossed
 
 MOST_LABEL_CHARS = 22
@@ -46,14 +46,15 @@ class Plate:
 
 
 def plates_of(report: Report) -> list[Plate]:
-    artist = _Artist(report)
-    plates = artist.learning(), artist.refinement(), artist.efficiency(), artist.variance()
+    with open_easel() as easel:
+        artist = _Artist(report, easel)
+        plates = artist.learning(), artist.refinement(), artist.efficiency(), artist.variance()
     return [plate for plate in plates if plate.panels]
 
 
 class _Artist:
-    def __init__(self, report: Report) -> None:
-        self._report, self._study, self._easel = report, report.study, Easel()
+    def __init__(self, report: Report, easel: Easel) -> None:
+        self._report, self._study, self._easel = report, report.study, easel
         labels = dict.fromkeys(group.label for group in self._study.groups.values())
         self._keys = {
             label: Key(line(label), n % len(SERIES), DASHES[n % len(DASHES)])

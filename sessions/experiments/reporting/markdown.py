@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 from rewardlab.sessions.experiments.reporting.analysis import Report
-from rewardlab.sessions.experiments.reporting.tables import line, progress, tables_of
+from rewardlab.sessions.experiments.reporting.tables import progress, tables_of
+from rewardlab.sessions.experiments.reporting.text import line
 
 
 def markdown(report: Report) -> str:

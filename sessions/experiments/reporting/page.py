@@ -6,7 +6,8 @@ from jinja2 import Environment, StrictUndefined
 
 from rewardlab.sessions.experiments.reporting.analysis import Report
 from rewardlab.sessions.experiments.reporting.figures import plates_of
-from rewardlab.sessions.experiments.reporting.tables import line, progress, tables_of
+from rewardlab.sessions.experiments.reporting.tables import progress, tables_of
+from rewardlab.sessions.experiments.reporting.text import line
 
 
 def page(report: Report) -> str:

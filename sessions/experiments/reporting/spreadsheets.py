@@ -9,7 +9,7 @@ from typing import Any
 from rewardlab.sessions.experiments.reporting.analysis import Report
 from rewardlab.sessions.experiments.reporting.statistics import Interval, Spread
 from rewardlab.sessions.experiments.reporting.summaries import Summary
-from rewardlab.sessions.experiments.reporting.tables import line
+from rewardlab.sessions.experiments.reporting.text import line
 from rewardlab.sessions.wording import designer
 
 Row = dict[str, Any]

@@ -8,9 +8,10 @@ from statistics import fmean, stdev
 from typing import Any
 
 import numpy as np
-from scipy import stats
+from numpy.typing import NDArray
 
 RESAMPLES = 2000  # As in §9.6.
+PERCENTILES = (2.5, 97.5)
 Interval = tuple[float, float]
 
 
@@ -31,10 +32,14 @@ def spread(values: Sequence[float]) -> Spread | None:
 
 def welch(a: Spread, b: Spread) -> float | None:
     """The two-sided p-value. It needs two values a side, and some that differ."""
-    if a.std is None or b.std is None or not (a.std or b.std):
+    if a.std is None or b.std is None or not (a.std**2 or b.std**2):
         return None
-    test = stats.ttest_ind_from_stats(a.mean, a.std, a.n, b.mean, b.std, b.n, equal_var=False)
-    return float(test.pvalue)
+    from scipy.special import stdtr  # Not scipy.stats, which takes a second to load.
+
+    first, second = a.std**2 / a.n, b.std**2 / b.n
+    share = first / (first + second)
+    freedom = 1 / (share**2 / (a.n - 1) + (1 - share) ** 2 / (b.n - 1))
+    return float(2 * stdtr(freedom, -abs(a.mean - b.mean) / math.sqrt(first + second)))
 
 
 def cohens_d(a: Spread, b: Spread) -> float | None:
@@ -60,16 +65,10 @@ def normalised(raw: float, sparse: float, human: float) -> float | None:
     return None if math.isclose(human, sparse) else (raw - sparse) / (human - sparse)
 
 
-def bootstrap(statistic: Callable[..., Any], *samples: Sequence[float]) -> Any:
-    """Seeded, so that a report comes out the same each time."""
-    return stats.bootstrap(
-        samples,
-        statistic,
-        n_resamples=RESAMPLES,
-        vectorized=True,
-        method="percentile",
-        random_state=np.random.default_rng(0),
-    )
+def resamples(*sizes: int) -> list[NDArray[np.int64]]:
+    """Rows of indices into samples of these sizes. Seeded, so that a report never varies."""
+    random = np.random.default_rng(0)
+    return [random.integers(size, size=(RESAMPLES, size)) for size in sizes]
 
 
 def mean_interval(values: Sequence[float]) -> Interval | None:
@@ -88,5 +87,7 @@ def _interval(statistic: Callable[..., Any], *samples: Sequence[float]) -> Inter
     """95%. Resampling equal values would give an interval of no width, which claims too much."""
     if min(map(len, samples)) < 2 or all(len(set(each)) == 1 for each in samples):
         return None
-    low, high = bootstrap(statistic, *map(sorted, samples)).confidence_interval
-    return float(low), float(high)
+    picks = zip(samples, resamples(*map(len, samples)), strict=True)
+    draws = statistic(*(np.sort(sample)[rows] for sample, rows in picks), axis=-1)
+    low, high = np.percentile(draws, PERCENTILES).tolist()
+    return low, high

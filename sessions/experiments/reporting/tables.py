@@ -1,44 +1,29 @@
-"""A report's tables as text, which the terminal, Markdown and the page all show."""
+"""What each of a report's tables says. The terminal, Markdown and the page all show these."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
-from itertools import groupby
+from collections.abc import Iterable
+from dataclasses import astuple
 
-from rewardlab.engine.text import figure, plain
 from rewardlab.sessions.experiments.reporting.analysis import Audit, Report
 from rewardlab.sessions.experiments.reporting.comparisons import Comparison
-from rewardlab.sessions.experiments.reporting.statistics import RESAMPLES, Interval, Spread
+from rewardlab.sessions.experiments.reporting.statistics import RESAMPLES
+from rewardlab.sessions.experiments.reporting.text import (
+    NOTHING,
+    Table,
+    between,
+    mean_and_std,
+    number,
+    p_value,
+    table,
+)
 from rewardlab.sessions.experiments.reporting.variance import PARTS, Share
 
-NOTHING = "–"
 SIGNIFICANT = 0.05
 MOST_CAUSE_CHARS = 300
 _SCORE = {
     "paper": "over the last 100 training episodes",
     "fast": "in evaluation on fresh seeds",
 }
-
-
-@dataclass(frozen=True)
-class Table:
-    caption: str
-    provenance: str
-    headings: list[str]
-    rows: list[list[str]]
-    notes: list[str]
-    grouped: bool
-    """Its first column repeats, and can be shown once."""
-
-    @property
-    def sections(self) -> list[list[list[str]]]:
-        if not self.grouped:
-            return [[row] for row in self.rows]
-        return [list(rows) for _, rows in groupby(self.rows, key=lambda row: row[0])]
-
-
-def line(text: str) -> str:
-    return " ".join(plain(text).split())
 
 
 def progress(report: Report) -> str:
@@ -51,38 +36,7 @@ def tables_of(report: Report) -> list[Table]:
     makers = (_scores, _failures, _readings, _normalised, _tests, _effects, _crossed, _anchored)
     tables = [make(report) for make in (*makers, _efficiency, _spending)]
     audits = [_audit(report, each) for each in report.audits]
-    return audits + [table for table in tables if table.rows]
-
-
-def _table(
-    report: Report,
-    caption: str,
-    headings: Sequence[str],
-    rows: Iterable[Sequence[str]],
-    *notes: str,
-    grouped: bool = True,
-) -> Table:
-    """Without the columns that are empty, and with no control character in any name."""
-    body = list(rows)
-    kept = [n for n in range(len(headings)) if not body or any(row[n] for row in body)]
-    head, *cells = ([line(row[n]) for n in kept] for row in (headings, *body))
-    provenance = line(report.study.provenance)
-    return Table(line(caption), provenance, head, cells, [line(n) for n in notes if n], grouped)
-
-
-def _number(value: float, rate: bool) -> str:
-    return f"{100 * value:.1f}" if rate else figure(value)
-
-
-def _spread(found: Spread | None, rate: bool) -> str:
-    if not found:
-        return NOTHING
-    parts = [_number(each, rate) for each in (found.mean, found.std) if each is not None]
-    return " ± ".join(parts) + "%" * rate
-
-
-def _interval(ends: Interval | None, rate: bool) -> str:
-    return " to ".join(_number(end, rate) for end in ends) if ends else ""
+    return audits + [each for each in tables if each.rows]
 
 
 def _citations(report: Report, keys: Iterable[str]) -> list[str]:
@@ -95,7 +49,7 @@ def _citations(report: Report, keys: Iterable[str]) -> list[str]:
 
 def _audit(report: Report, audit: Audit) -> Table:
     caption, _, note = audit.caption.partition(". ")
-    return _table(report, caption, audit.headings, audit.rows, note)
+    return table(report.study.provenance, caption, audit.headings, audit.rows, note)
 
 
 def _caveats(report: Report) -> list[str]:
@@ -123,8 +77,8 @@ def _scores(report: Report) -> Table:
             [
                 each.task if each.has_success else f"{each.task} (return)",
                 each.condition,
-                _spread(each.score, each.has_success),
-                _interval(each.interval, each.has_success),
+                mean_and_std(each.score, each.has_success),
+                between(each.interval, each.has_success),
                 str(each.score.n if each.score else 0),
                 ", ".join(f"{count} {status}" for status, count in missing.items() if count),
                 theirs.text + f" ({theirs.source})" * several if theirs else "",
@@ -132,8 +86,8 @@ def _scores(report: Report) -> Table:
         )
     groups = report.study.groups.values()
     undesigned = ", ".join(dict.fromkeys(group.label for group in groups if not group.model))
-    return _table(
-        report,
+    return table(
+        report.study.provenance,
         "Scores",
         ["Task", "Condition", "Mean ± std", "95% interval", "n", "Missing", "Published"],
         rows,
@@ -158,18 +112,26 @@ def _failures(report: Report) -> Table:
                 seeds[group.task, label, cause].append(f"{cell.seed}{design}")
     rows = [[task, label, ", ".join(found), cause] for (task, label, cause), found in seeds.items()]
     note = "A failed cell has no score, so the means are of the cells that survived."
-    return _table(report, "Failed cells", ["Task", "Condition", "Seeds", "Cause"], rows, note)
+    return table(
+        report.study.provenance, "Failed cells", ["Task", "Condition", "Seeds", "Cause"], rows, note
+    )
 
 
 def _readings(report: Report) -> Table:
     rows = [
-        [s.task, s.condition, _spread(s.last_step, True), _spread(s.any_step, True), str(ever.n)]
+        [
+            s.task,
+            s.condition,
+            mean_and_std(s.last_step, True),
+            mean_and_std(s.any_step, True),
+            str(ever.n),
+        ]
         for s in report.summaries
         if (ever := s.any_step)
     ]
     headings = ["Task", "Condition", "At the last step", "At any step", "n"]
     note = "Both are from evaluation. The score counts the last step."
-    return _table(report, "Two readings of success", headings, rows, note)
+    return table(report.study.provenance, "Two readings of success", headings, rows, note)
 
 
 def _normalised(report: Report) -> Table:
@@ -187,8 +149,8 @@ def _normalised(report: Report) -> Table:
         remark = f"{known} of {len(each.tasks)} tasks" + ", some reversed" * bool(each.reversed_on)
         rows.append(["Average", each.condition, text(each.average), remark])
     sparse, human = next((s.normalise for s in report.study.suites if s.normalise), ("", ""))
-    return _table(
-        report,
+    return table(
+        report.study.provenance,
         "Normalised score",
         ["Task", "Condition", "Score", "Remark"],
         rows,
@@ -203,10 +165,6 @@ def _pair(each: Comparison) -> str:
     return f"{each.condition} − {each.baseline}"
 
 
-def _p(value: float | None) -> str:
-    return NOTHING if value is None else "<0.0001" if value < 0.0001 else f"{value:.4f}"
-
-
 def _tests(report: Report) -> Table:
     by_task = all(each.family == each.task for each in report.comparisons)
     rows = []
@@ -214,13 +172,13 @@ def _tests(report: Report) -> Table:
         marks = ""
         if each.corrected_p is not None:
             marks = "*" * (each.corrected_p < SIGNIFICANT) + "†" * each.provisional
-        p, corrected = each.untested or _p(each.p), _p(each.corrected_p) + marks
+        p, corrected = each.untested or p_value(each.p), p_value(each.corrected_p) + marks
         task = "" if by_task else each.task
         rows.append([each.family, task, _pair(each), p, corrected, each.published_p or ""])
     theirs = {each.published_p for each in report.comparisons}
     keys = [key for key, s in report.published.items() if theirs & {t[-1] for t in s.tests}]
-    return _table(
-        report,
+    return table(
+        report.study.provenance,
         "Welch tests",
         ["Family", "Task", "Comparison", "p", "Holm p", "Published"],
         rows,
@@ -237,12 +195,12 @@ def _effects(report: Report) -> Table:
     for each in report.comparisons:
         if each.difference is not None:
             rate = report.study.groups[each.task, each.condition].has_success
-            difference = "+" * (each.difference > 0) + _number(each.difference, rate) + " pp" * rate
+            difference = "+" * (each.difference > 0) + number(each.difference, rate) + " pp" * rate
             d = NOTHING if each.d is None else f"{each.d:.2f}"
-            rows[each.task, _pair(each)] = [difference, _interval(each.interval, rate), d]
+            rows[each.task, _pair(each)] = [difference, between(each.interval, rate), d]
     tasks = list(report.study.by_task)
-    return _table(
-        report,
+    return table(
+        report.study.provenance,
         "Effects",
         ["Task", "Comparison", "Difference", "95% interval", "Cohen's d"],
         [[*key, *rows[key]] for key in sorted(rows, key=lambda key: tasks.index(key[0]))],
@@ -253,7 +211,7 @@ def _effects(report: Report) -> Table:
 
 def _crossed(report: Report) -> Table:
     def text(found: Share | None) -> str:
-        return f"{found.share:.1%} ({_interval(found.interval, True)})" if found else ""
+        return f"{found.share:.1%} ({between(found.interval, True)})" if found else ""
 
     rows = [
         [
@@ -266,8 +224,8 @@ def _crossed(report: Report) -> Table:
         for part in PARTS
     ]
     shown = any(each.published for each in report.crossed)
-    return _table(
-        report,
+    return table(
+        report.study.provenance,
         "Variance shares",
         ["Grid", "Source", "Share (95% interval)", "Published"],
         rows,
@@ -281,12 +239,12 @@ def _anchored(report: Report) -> Table:
     rows = []
     for each in report.anchored:
         rate = report.study.groups[each.task, each.condition].has_success
-        std = NOTHING if each.std is None else _number(each.std, rate) + "%" * rate
+        std = NOTHING if each.std is None else number(each.std, rate) + "%" * rate
         ratio = NOTHING if each.ratio is None else f"{each.ratio:.1%}"
-        interval = _interval(each.interval, rate)
+        interval = between(each.interval, rate)
         rows.append([each.task, each.condition, each.part, std, interval, str(each.n), ratio])
-    return _table(
-        report,
+    return table(
+        report.study.provenance,
         "Anchored variance ratios",
         ["Task", "Condition", "Source", "Std", "95% interval", "n", "Ratio"],
         rows,
@@ -300,10 +258,10 @@ def _efficiency(report: Report) -> Table:
         if each.has_success and each.score:
             found = each.episodes_to_80
             reached = f"{found.n if found else 0} of {each.score.n}"
-            episodes = _spread(found, False) if found else "not reached"
+            episodes = mean_and_std(found, False) if found else "not reached"
             rows.append([each.task, each.condition, episodes, reached])
-    return _table(
-        report,
+    return table(
+        report.study.provenance,
         "Episodes to 80% success",
         ["Task", "Condition", "Mean ± std", "Reached by"],
         rows,
@@ -319,8 +277,8 @@ def _spending(report: Report) -> Table:
         [condition, *(f"{sum(column):,.0f}" for column in zip(*tasks, strict=True))]
         for condition, tasks in spent.items()
     ]
-    return _table(
-        report,
+    return table(
+        report.study.provenance,
         "Spending",
         ["Condition", "Probes", "Steps", "Training, s", "Model calls", "Tokens"],
         rows,

@@ -1,6 +1,5 @@
 """How much of the variance comes from the designer, and how much from training (§9.6)."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,8 +8,9 @@ from numpy.typing import NDArray
 
 from rewardlab.sessions.experiments.reporting.published import cited
 from rewardlab.sessions.experiments.reporting.statistics import (
+    PERCENTILES,
     Interval,
-    bootstrap,
+    resamples,
     spread,
     std_interval,
 )
@@ -73,13 +73,10 @@ def decompose(scores: Sequence[Sequence[float]]) -> dict[str, Share]:
     grid = np.array(scores, dtype=float)
     if np.isnan(points := shares(grid)).any():
         return {}
-
-    def resampled(rows: NDArray[np.int_], columns: NDArray[np.int_], axis: int) -> object:
-        return shares(grid[rows.astype(int)[..., :, None], columns.astype(int)[..., None, :]])
-
-    with warnings.catch_warnings(action="ignore"):  # Of resamples with no variance, left out below.
-        draws = bootstrap(resampled, *map(range, grid.shape)).bootstrap_distribution
-    ends = np.nanpercentile(draws, [2.5, 97.5], axis=-1).T.tolist()
+    rows, columns = resamples(*grid.shape)
+    draws = shares(grid[rows[:, :, None], columns[:, None, :]])
+    # A resample with no variance has no shares, and is left out.
+    ends = np.nanpercentile(draws, PERCENTILES, axis=-1).T.tolist()
     return {
         part: Share(point, (low, high))
         for part, point, (low, high) in zip(PARTS, points.tolist(), ends, strict=True)
