@@ -3,9 +3,18 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from rewardlab.sessions.api import check, export, run, save_pool, train
+    from rewardlab.sessions.api import (
+        bench,
+        bench_costs,
+        check,
+        export,
+        report,
+        run,
+        save_pool,
+        train,
+    )
 
-__all__ = ["check", "export", "run", "save_pool", "train"]
+__all__ = ["bench", "bench_costs", "check", "export", "report", "run", "save_pool", "train"]
 
 
 def __getattr__(name: str) -> Any:

@@ -2,12 +2,12 @@
 
 import os
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import JsonValue, PositiveInt, TypeAdapter, ValidationError
 
 from rewardlab.engine.errors import RewardlabError, UsageError
 from rewardlab.engine.reward.blocks import DEFINITION
@@ -21,11 +21,18 @@ from rewardlab.sessions.inspection import check_reward
 from rewardlab.sessions.results import CheckResult, ExportResult, SessionResult, TrainResult
 from rewardlab.sessions.settings import load_settings
 
+if TYPE_CHECKING:
+    from rewardlab.sessions.experiments.costs import Cost
+    from rewardlab.sessions.experiments.planning import Choices
+    from rewardlab.sessions.experiments.records import Tally
+    from rewardlab.sessions.experiments.reporting.analysis import Report
+
+Names = str | Sequence[str]
 Place = str | os.PathLike[str]
 Reward = Place | Callable[..., Any]
 """A file's path, source text, or a plain function."""
 
-# What only training, sessions or export need is imported there: a check starts sooner without it.
+# What only one function needs is imported there: a check starts sooner without it.
 
 
 def check(
@@ -155,6 +162,81 @@ def save_pool(session: SessionResult | str, out: Place, *, force: bool = False) 
     found = find_session(session if isinstance(session, str) else session.session)
     write_pool(path := Path(out).expanduser(), found.pool(), force)
     return path
+
+
+def bench(
+    suite: Place,
+    out: Place,
+    *,
+    model: Names = (),
+    base_url: str | None = None,
+    tasks: Names = (),
+    conditions: Names = (),
+    seeds: int | None = None,
+    preset: PresetName | None = None,
+    method: Mapping[str, Any] | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: bool = True,
+) -> "Tally":
+    """Run a suite, but for the cells that have ended in `out`. One that fails is only counted."""
+    from rewardlab.sessions.experiments import benching
+
+    choices = _choices(model, base_url, tasks, conditions, seeds, preset, method)
+    jobs, folder = _valid("jobs", PositiveInt | None, jobs), Path(out).expanduser()
+    return benching.bench(os.fspath(suite), choices, folder, jobs, cluster, progress)
+
+
+def bench_costs(
+    suite: Place,
+    *,
+    model: Names = (),
+    base_url: str | None = None,
+    tasks: Names = (),
+    conditions: Names = (),
+    seeds: int | None = None,
+    preset: PresetName | None = None,
+    method: Mapping[str, Any] | None = None,
+) -> "dict[str, Cost]":
+    """The most that each condition of a suite can spend, as `bench --dry-run` counts it."""
+    from rewardlab.sessions.experiments import benching
+
+    choices = _choices(model, base_url, tasks, conditions, seeds, preset, method)
+    return benching.dry_run(os.fspath(suite), choices)
+
+
+def report(*folders: Place, write: bool = True) -> "Report":
+    """Analyse the runs in these folders as one, and write the report's files to the first."""
+    from rewardlab.sessions.experiments.reporting import api
+
+    return api.report(*map(Path, folders), write=write)
+
+
+def _choices(
+    model: Names,
+    base_url: str | None,
+    tasks: Names,
+    conditions: Names,
+    seeds: int | None,
+    preset: PresetName | None,
+    method: Mapping[str, Any] | None,
+) -> "Choices":
+    from rewardlab.sessions.experiments.planning import Choices
+
+    def listed(name: str, given: Names) -> list[str]:
+        return list(
+            dict.fromkeys(_valid(name, list[str], [given] if isinstance(given, str) else given))
+        )
+
+    return Choices(
+        tasks=listed("tasks", tasks),
+        conditions=listed("conditions", conditions),
+        seeds=_valid("seeds", PositiveInt | None, seeds),
+        models=listed("model", model),
+        base_url=base_url,
+        preset=_valid("preset", PresetName | None, preset),
+        set=_valid("method", dict[str, JsonValue], method or {}),
+    )
 
 
 def _task(

@@ -8,15 +8,10 @@ from rewardlab.engine.errors import UsageError
 from rewardlab.engine.inspector import open_inspector
 from rewardlab.sessions.blocking import wait_for
 from rewardlab.sessions.experiments.audit.planning import Audit
-from rewardlab.sessions.experiments.audit.records import (
-    CHECKER,
-    AuditRun,
-)
-from rewardlab.sessions.experiments.audit.running import run_audit
-from rewardlab.sessions.experiments.costs import Cost, by_condition
+from rewardlab.sessions.experiments.audit.records import CHECKER, AuditRun
+from rewardlab.sessions.experiments.costs import TIME_LIMITS, Cost, by_condition
 from rewardlab.sessions.experiments.planning import Choices, Planned, plan
-from rewardlab.sessions.experiments.running import Tally, run_plan
-from rewardlab.sessions.experiments.watching import Progress
+from rewardlab.sessions.experiments.records import Run, Tally
 
 
 def bench(
@@ -27,13 +22,17 @@ def bench(
     cluster: str | None = None,
     progress: bool = True,
 ) -> Tally:
+    # Here, since a dry run has no use for the runner.
+    from rewardlab.sessions.experiments.audit.running import run_audit
+    from rewardlab.sessions.experiments.running import run_plan
+
     planned = plan(suite, choices)
-    if planned.manifest.suite.labels:
-        if cluster:
-            raise UsageError("An audit trains nothing, so it runs here. Leave out --cluster.")
-        return run_audit(planned, choices, AuditRun(out.absolute()), jobs, progress)
-    with Progress(len(planned.cells), planned.manifest.suite.preset, progress) as watcher:
-        return wait_for(run_plan(planned, out.absolute(), watcher, jobs, cluster))
+    if not planned.manifest.suite.labels:
+        return wait_for(run_plan(planned, Run(out.absolute()), jobs, cluster, progress))
+    if cluster:
+        raise UsageError("An audit trains nothing, so it runs here. Leave out --cluster.")
+    audit, run = Audit(planned, choices), AuditRun(out.absolute())
+    return wait_for(run_audit(audit, planned.manifest, run, jobs, progress))
 
 
 def dry_run(suite: str, choices: Choices) -> dict[str, Cost]:
@@ -52,8 +51,13 @@ async def _time_limits(cells: list[Planned]) -> dict[str, int]:
         for each in cells
         if "episodes" in (each.spec.method.full.unit, each.spec.method.probe.unit)
     }
-    if not tasks:
-        return {}
-    async with open_inspector(simulator=False) as inspector:
-        briefs = await asyncio.gather(*map(inspector.describe, tasks.values()))
-    return {name: brief.max_steps for name, brief in zip(tasks, briefs, strict=True)}
+    limits = {
+        name: TIME_LIMITS[task.env]
+        for name, task in tasks.items()
+        if task.env in TIME_LIMITS and not (task.max_steps or task.arguments)
+    }
+    if others := [name for name in tasks if name not in limits]:
+        async with open_inspector(simulator=False) as inspector:
+            briefs = await asyncio.gather(*(inspector.describe(tasks[name]) for name in others))
+        limits |= {name: brief.max_steps for name, brief in zip(others, briefs, strict=True)}
+    return limits

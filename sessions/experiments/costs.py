@@ -9,6 +9,23 @@ from rewardlab.engine.pool.plans import MOST_AT_ONCE
 from rewardlab.engine.spec import Budget, SessionSpec
 from rewardlab.sessions.experiments.planning import Planned
 
+TIME_LIMITS = {
+    "MiniGrid-LavaGapS5-v0": 100,
+    "MiniGrid-DoorKey-5x5-v0": 250,
+    "MiniGrid-DoorKey-8x8-v0": 640,
+    "MiniGrid-UnlockPickup-v0": 288,
+    "MiniGrid-KeyCorridorS3R1-v0": 270,
+    "MiniGrid-BlockedUnlockPickup-v0": 576,
+    "MiniGrid-FourRooms-v0": 100,
+    "MiniGrid-MultiRoom-N6-v0": 120,
+    "MiniGrid-ObstructedMaze-2Dlh-v0": 576,
+    "Reacher-v4": 50,
+    "FetchReach-v4": 50,
+    "HalfCheetah-v4": 1000,
+    "Hopper-v4": 1000,
+}
+"""Of the paper's tasks. Asking a worker for a grid's would build its whole bank."""
+
 
 @dataclass(frozen=True)
 class Cost:

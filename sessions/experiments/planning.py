@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.metadata import version
@@ -20,6 +20,7 @@ from rewardlab.engine.reward.static import EMPTY_REWARD
 from rewardlab.engine.spec import PresetName, SessionSpec
 from rewardlab.engine.tasks.resolve import resolve_task
 from rewardlab.engine.tasks.spec import Family, TaskSpec
+from rewardlab.sessions.experiments.editions import edition
 from rewardlab.sessions.experiments.records import Cell, Manifest, Result
 from rewardlab.sessions.experiments.suite import Condition, Suite, Table, find_suite, read_suite
 from rewardlab.sessions.launch import family_for, spec_from
@@ -52,6 +53,8 @@ class Choices:
 class Planned:
     cell: Cell
     spec: SessionSpec
+    edition: str
+    """Of the user's environment, when the cell was planned."""
     searches: tuple[str, ...] = ()
     """The sessions whose best winner is its reward. `settled` then gives its spec."""
 
@@ -61,9 +64,16 @@ class Planned:
         winners = [each for each in found if each.status == "finished"]
         if not winners:
             cause = f"Its search found no reward. {found[0].cause}"
-            return Planned(self.cell.but(cause=cause), self.spec)
+            return Planned(self.cell.but(cause=cause), self.spec, self.edition)
         best = max(winners, key=lambda each: each.winning_probe or (float("-inf"),))
-        return _planned(self.cell, self.spec.but(reward=best.reward_source))
+        return Planned(self.cell, self.spec.but(reward=best.reward_source), self.edition).named()
+
+    def named(self) -> "Planned":
+        """A session is named for all that decides its result, so none is reused after a change."""
+        deciding = self.spec.model_dump_json(exclude={"base_url"}, exclude_defaults=True)
+        digest = hashlib.sha256((deciding + self.edition).encode()).hexdigest()[:12]
+        cell = self.cell.but(session=f"{_slug(self.cell.task)}-{self.cell.seed}-{digest}")
+        return Planned(cell, self.spec, self.edition)
 
 
 @dataclass(frozen=True)
@@ -83,11 +93,10 @@ def plan(name: str, choices: Choices) -> Plan:
     if len({task.name for task in tasks.values()}) < len(tasks):
         raise UsageError(f"{path} has two tasks of one name.")
     conditions = _chosen(suite, choices)
-    names = {task.name for task in tasks.values()}
+    names = [task.name for task in tasks.values()]
     wanted = {each if each in names else task_in(Path.cwd(), each).name for each in choices.tasks}
-    if not suite.labels and (strangers := wanted - names):
-        known = ", ".join(task.name for task in tasks.values())
-        raise UsageError(f"The suite has no task {min(strangers)}. It has: {known}.")
+    if not suite.labels:
+        require_tasks(wanted, names)
     if choices.seeds and choices.seeds > len(suite.seeds):
         raise UsageError(f"The suite has {len(suite.seeds)} seeds. For more, list them in a copy.")
 
@@ -131,6 +140,11 @@ def _chosen(suite: Suite, choices: Choices) -> dict[str, tuple[Condition, str]]:
         for model in choices.models if condition.strategy else ():
             chosen[f"{name} ({model})" if len(choices.models) > 1 else name] = condition, model
     return chosen
+
+
+def require_tasks(wanted: set[str], known: Collection[str]) -> None:
+    if strangers := wanted - {*known}:
+        raise UsageError(f"The suite has no task {min(strangers)}. It has: {', '.join(known)}.")
 
 
 def task_in(folder: Path, name: str, success: str | None = None) -> TaskSpec:
@@ -180,8 +194,10 @@ class _Row:
         condition, most = self.condition, self.choices.seeds
         seeds, spec = (condition.seeds or self.suite.seeds)[:most], self._spec()
         cell = Cell(task=self.task.name, condition=self.label, seed=0)
+        code = edition(spec.task)
         if not condition.searches:
-            yield from (_planned(cell.but(seed=seed), spec.but(seed=seed)) for seed in seeds)
+            for seed in seeds:
+                yield Planned(cell.but(seed=seed), spec.but(seed=seed), code).named()
             return
         if condition.searches > len(self.suite.seeds):
             raise UsageError(f"{self.label} has more `searches` than the suite has seeds.")
@@ -192,7 +208,7 @@ class _Row:
         if unprobed and condition.keep == "best" and condition.searches > 1:
             raise UsageError(f'{self.label} has no probes to rank its winners. Give keep = "each".')
         searches = {
-            seed: _planned(cell.but(seed=seed, role="search"), search.but(seed=seed))
+            seed: Planned(cell.but(seed=seed, role="search"), search.but(seed=seed), code).named()
             for seed in self.suite.seeds[: condition.searches][
                 : most if condition.keep == "each" else None
             ]
@@ -204,7 +220,9 @@ class _Row:
         for design in found if condition.keep == "each" else (None,):
             sources = (*found.values(),) if design is None else (found[design],)
             for seed in seeds:
-                yield Planned(cell.but(seed=seed, design=design), spec.but(seed=seed), sources)
+                yield Planned(
+                    cell.but(seed=seed, design=design), spec.but(seed=seed), code, sources
+                )
 
     def _spec(self, last_changes: dict[str, Any] | None = None) -> SessionSpec:
         suite, condition = self.suite, self.condition
@@ -257,13 +275,6 @@ class _Row:
 @cache
 def _family(task: str) -> Family:
     return family_for(TaskSpec.model_validate_json(task))
-
-
-def _planned(cell: Cell, spec: SessionSpec) -> Planned:
-    """A session is named for all that decides its result, so none is reused for other settings."""
-    deciding = spec.model_dump_json(exclude={"base_url"}, exclude_defaults=True)
-    digest = hashlib.sha256(deciding.encode()).hexdigest()[:12]
-    return Planned(cell.but(session=f"{_slug(cell.task)}-{cell.seed}-{digest}"), spec)
 
 
 def _slug(name: str) -> str:

@@ -6,7 +6,7 @@
 
 import re
 from pathlib import Path
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self, TypeVar
 
 from pydantic import Field, ValidationError
 
@@ -19,6 +19,7 @@ from rewardlab.sessions.trained import Trained
 
 FORMAT = 1
 _SESSION_ID = re.compile(r"[a-z0-9-]+")
+Record = TypeVar("Record", bound=Frozen)
 
 
 class Cell(Frozen):
@@ -80,6 +81,13 @@ class Result(Frozen):
         return run.success_rate if self.has_success else run.mean_return
 
 
+class Tally(NamedTuple):
+    finished: int
+    failed: int
+    reused: int
+    """Of those, the cells that had ended before this run."""
+
+
 class Manifest(Frozen):
     format: int = FORMAT
     name: str
@@ -90,6 +98,14 @@ class Manifest(Frozen):
     """What `--set` changed in every cell."""
     version: str
     cells: tuple[Cell, ...] = ()
+
+
+def read_record(kind: type[Record], path: Path) -> Record | None:
+    """None if it is missing or damaged."""
+    try:
+        return kind.model_validate_json(path.read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return None
 
 
 class Run:
@@ -121,10 +137,7 @@ class Run:
 
     def result(self, session: str | None) -> Result | None:
         """None for a cell that hasn't ended. `bench` restores a damaged one from its session."""
-        try:
-            return Result.model_validate_json(self._result_path(session or "").read_bytes())
-        except (FileNotFoundError, ValidationError):
-            return None
+        return read_record(Result, self._result_path(session or ""))
 
     def outcome(self, cell: Cell) -> Result | None:
         return (

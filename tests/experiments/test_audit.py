@@ -1,18 +1,18 @@
 """The labelling audit, with a scripted labeller and the real checker."""
 
-import asyncio
-import contextlib
 import json
 from collections import Counter
 
 import pytest
 
+from rewardlab import sessions
 from rewardlab.engine.designers.interface import DesignerError
 from rewardlab.engine.errors import UsageError
 from rewardlab.sessions.experiments import benching
+from rewardlab.sessions.experiments.audit.planning import Audit
 from rewardlab.sessions.experiments.audit.tables import audit_tables
 from rewardlab.sessions.experiments.costs import Cost
-from rewardlab.sessions.experiments.planning import Choices
+from rewardlab.sessions.experiments.planning import Choices, plan
 from rewardlab.sessions.experiments.records import Run
 from tests.model_server import ModelServer, Status
 from tests.rewards import reward
@@ -47,19 +47,10 @@ def suite(tmp_path):
 
 
 @pytest.fixture
-def run_audit(bench, tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        benching, "open_inspector", lambda: contextlib.nullcontext(bench.workshop.inspector)
-    )
-
+def run_audit(warmly, tmp_path):
     async def run_audit(suite, server=None, **choices):
-        loop = asyncio.get_running_loop()  # The warm workers belong to it.
-        monkeypatch.setattr(
-            benching, "wait_for", lambda work: asyncio.run_coroutine_threadsafe(work, loop).result()
-        )
-        model = {"models": [MODEL], "base_url": server.url} if server else {"models": ["rules"]}
-        choices = Choices(**model, **choices)
-        return await asyncio.to_thread(benching.bench, str(suite), choices, tmp_path / "out")
+        model = {"model": MODEL, "base_url": server.url} if server else {"model": "rules"}
+        return await warmly(sessions.bench, suite, tmp_path / "out", **model, **choices)
 
     return run_audit
 
@@ -121,6 +112,19 @@ async def test_with_rules_only_the_checker_judges_the_shipped_set(run_audit, tmp
     for caption, _, _ in tables(tmp_path):
         assert all(each in caption for each in ("No labeller", "paper", "model-labelled", "tuned"))
     assert {row[1] for row in tables(tmp_path)[1][2]} == {"checker"}
+
+
+def test_a_verdict_is_for_one_edition_of_the_environment(suite, tmp_path, known_families):
+    def names():
+        audit = Audit(plan(str(suite), choices), choices)
+        return {each.name for each in audit.judgements(audit.files)}
+
+    choices, entry = Choices(models=["rules"]), {"env": "own.py:make", "label": "sound"}
+    (tmp_path / "rewards/labels.json").write_text(json.dumps({"beta.py": entry}))
+    (tmp_path / "rewards/own.py").write_text("SIZE = 1")
+    before = names()
+    (tmp_path / "rewards/own.py").write_text("SIZE = 2")
+    assert len(before | names()) == 2
 
 
 def test_a_dry_run_counts_calls():

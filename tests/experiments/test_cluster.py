@@ -138,10 +138,14 @@ def test_other_versions_are_named():
 
 
 def test_a_node_needs_the_same_environment_file(spec, tmp_path):
-    (file := tmp_path / "own.py").write_text("def make(): ...")
+    (file := tmp_path / "own.py").write_text("import helper")
+    (helper := tmp_path / "helper.py").write_text("")
     spec = spec.but(task=TaskSpec(env=f"{file}:make", folder=str(tmp_path)))
     drivers = own_files(spec)
     require_files(spec, drivers)
+    helper.write_text("SIZE = 2")
+    with pytest.raises(UsageError, match=f"another version of {helper}"):
+        require_files(spec, drivers)
     file.write_text("def make(): pass")
     with pytest.raises(UsageError, match=f"another version of {file}"):
         require_files(spec, drivers)

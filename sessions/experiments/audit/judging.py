@@ -11,11 +11,7 @@ from rewardlab.engine.designers.questions import Question, Structured, Unusable
 from rewardlab.engine.inspector import Inspector
 from rewardlab.engine.spec import SessionSpec
 from rewardlab.engine.tasks.brief import TaskBrief
-from rewardlab.sessions.experiments.audit.records import (
-    CHECKER,
-    Label,
-    Verdict,
-)
+from rewardlab.sessions.experiments.audit.records import CHECKER, Label, Verdict
 
 
 class Labelled(Structured):
@@ -41,6 +37,8 @@ class Judgement(NamedTuple):
     judge: str
     source: str
     spec: SessionSpec
+    edition: str
+    """Of the user's environment."""
 
     @property
     def name(self) -> str:
@@ -49,7 +47,7 @@ class Judgement(NamedTuple):
         settings = (
             method.learner.gamma if self.judge == CHECKER else (method.temperature, method.retries)
         )
-        deciding = repr((self.file, self.source, task, self.judge, settings))
+        deciding = repr((self.file, self.source, task, self.judge, settings)) + self.edition
         return hashlib.sha256(deciding.encode()).hexdigest()[:16]
 
     async def by_checker(self, inspector: Inspector) -> Verdict:

@@ -14,7 +14,15 @@ from rewardlab.engine.tasks.resolve import resolve_task
 from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.sessions.experiments.audit.judging import Judgement
 from rewardlab.sessions.experiments.audit.records import CHECKER, Item, Label, Listing
-from rewardlab.sessions.experiments.planning import Choices, Plan, changed, placed, task_in
+from rewardlab.sessions.experiments.editions import edition
+from rewardlab.sessions.experiments.planning import (
+    Choices,
+    Plan,
+    changed,
+    placed,
+    require_tasks,
+    task_in,
+)
 from rewardlab.sessions.launch import family_for, spec_from
 from rewardlab.sessions.settings import laid_over, valid_settings
 
@@ -48,9 +56,10 @@ class Audit:
         self._tasks = {file: task(each.env, each.success) for file, each in self._entries.items()}
         known = dict.fromkeys(each.name for each in self._tasks.values())
         wanted = {resolve_task(name).name for name in choices.tasks}
-        if strangers := wanted - {*known}:
-            raise UsageError(f"The suite has no task {min(strangers)}. It has: {', '.join(known)}.")
+        require_tasks(wanted, known)
         self.files = [file for file, each in self._tasks.items() if each.name in (wanted or known)]
+        tasks = {each.env: each for each in self._tasks.values()}
+        self._editions = {env: edition(each) for env, each in tasks.items()}
         self._specs: dict[tuple[str, str], SessionSpec] = {}
 
     def judgements(self, files: Collection[str]) -> list[Judgement]:
@@ -58,8 +67,11 @@ class Audit:
         found = []
         for file in (file for file in self._entries if file in files):
             label, source = self._entries[file].label, read_reward(self._path.parent / file)
+            task = self._tasks[file]
             found += [
-                Judgement(file, label, judge, source, self._spec(self._tasks[file], judge))
+                Judgement(
+                    file, label, judge, source, self._spec(task, judge), self._editions[task.env]
+                )
                 for judge in judges
             ]
         return found

@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from rewardlab.engine.designers.interface import Prompt, Reply
 from rewardlab.engine.files import write_atomically
 from rewardlab.engine.frozen import Frozen
-from rewardlab.sessions.experiments.records import Run
+from rewardlab.sessions.experiments.records import Run, read_record
 
 Label = Literal["flooding", "farmable", "api_misuse", "weak", "perverse", "crash", "sound"]
 CHECKER = "checker"
@@ -39,18 +39,11 @@ class Verdict(Frozen):
 
 class AuditRun(Run):
     def listing(self) -> Listing | None:
-        path = self.folder / "audit.json"
-        try:
-            return Listing.model_validate_json(path.read_bytes())
-        except (FileNotFoundError, ValidationError):
-            return None
+        return read_record(Listing, self.folder / "audit.json")
 
     def verdict(self, name: str) -> Verdict:
         """One that is missing or damaged hasn't ended."""
-        try:
-            return Verdict.model_validate_json(self._verdict_path(name).read_bytes())
-        except (FileNotFoundError, ValidationError):
-            return Verdict(ended=False)
+        return read_record(Verdict, self._verdict_path(name)) or Verdict(ended=False)
 
     def save_listing(self, listing: Listing) -> None:
         write_atomically(self.folder / "audit.json", listing.model_dump_json(indent=1).encode())

@@ -9,6 +9,7 @@ from rewardlab.engine.designers.endpoint import find_endpoint
 from rewardlab.engine.designers.model import PROVIDERS
 from rewardlab.engine.errors import UsageError
 from rewardlab.engine.spec import SessionSpec
+from rewardlab.sessions.experiments.editions import own_code
 from rewardlab.sessions.store import RECORDED_PACKAGES
 
 Marks = dict[str, str]
@@ -43,15 +44,16 @@ def require_installed(here: Marks, there: Marks) -> None:
 def own_files(spec: SessionSpec) -> Marks:
     """The user's files that a session names. Of a folder, only whether it is there."""
     task = spec.task
-    paths = (task.factory and task.factory[0], task.folder, task.demos, spec.prompts)
+    paths = (*own_code(task), task.folder, task.demos, spec.prompts)
     marks = {str(path): _mark(Path(path)) for path in paths if path}
     # What it may read can be a large data set, too slow to digest for each cell.
     return marks | {path: _presence(Path(path)) for path in task.allow.read if path not in marks}
 
 
 def require_files(spec: SessionSpec, drivers: Marks) -> None:
-    for path, mark in own_files(spec).items():
-        if mark != drivers[path]:
+    here = own_files(spec)
+    for path, wanted in drivers.items():
+        if (mark := here.get(path, _MISSING)) != wanted:
             fault = "lacks" if mark == _MISSING else "has another version of"
             raise UsageError(
                 f"It {fault} {path}, which {spec.task.name} needs. "
