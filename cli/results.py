@@ -36,7 +36,8 @@ def print_export(result: ExportResult, as_json: bool) -> None:
 
 def print_outcome(session: Session, as_json: bool) -> str:
     """Where a session stands. Returns its status."""
-    summary = session_summary(session, session.load(live=False))
+    state = session.load(live=False)
+    summary = session_summary(session, state)
     status: str = summary["status"]
     if status == "failed":
         say(f"Error: {summary['cause']}", stderr=True)
@@ -44,9 +45,9 @@ def print_outcome(session: Session, as_json: bool) -> str:
         say(json.dumps(summary))
         return status
     say(wording.outcome_lines(summary))
-    if status == "failed" and "[allow]" in summary["cause"]:
+    if state.ended and state.ended.not_granted:
         say(f"Then go on with: rewardlab resume {session.id} --grants TASK-FILE")
-    elif status in NEXT_STEP and not (status == "failed" and "caps_reached" in summary):
+    elif status in NEXT_STEP and not (status == "failed" and state.caps_reached):
         say(NEXT_STEP[status].format(session.id))
     return status
 

@@ -14,6 +14,10 @@ class UsageError(RewardlabError):
     """What the user asked for or supplied can't be used."""
 
 
+class NotGranted(UsageError):
+    """The sandbox stopped the environment, and a task file could allow what it tried."""
+
+
 def first_problem(error: "ValidationError") -> str:
     first = error.errors()[0]
     return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"

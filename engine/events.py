@@ -64,10 +64,15 @@ class ServerChanged(Timed):
     base_url: str | None
 
 
+CapUnit = Literal["probes", "model calls", "tokens", "training steps"]
+
+
 class CapReached(Timed):
     type: Literal["cap_reached"] = "cap_reached"
     cap: str
     """Such as "3 model calls"."""
+    unit: CapUnit = Field(default_factory=lambda fields: fields["cap"].partition(" ")[2])
+    """The default is for logs that have only the words."""
 
 
 class SeedsRequested(Timed):
@@ -261,6 +266,8 @@ class SessionEnded(Timed):
     cause: str = ""
     by_system: bool = False
     """A signal interrupted it, as at logout, and no person."""
+    not_granted: bool = False
+    """It failed because the sandbox stopped the environment."""
 
 
 class PointReached(Timed):

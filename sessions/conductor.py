@@ -66,7 +66,7 @@ class Conductor:
         self._meter = Meter(journal)
         self._checks = Checks(journal, workshop.inspector)
         self._runs = Runs(journal, workshop, self._checks, self._meter)
-        self._reruns = Reruns(journal, self._runs, group)
+        self._reruns = Reruns(journal, self._runs, self._meter, group)
         self._pools = Pools(journal, workshop.inspector)
 
     async def run(self) -> None:

@@ -12,6 +12,7 @@ from typing import BinaryIO
 from rewardlab.engine.errors import RewardlabError, UsageError
 from rewardlab.engine.events import GrantsChanged, SessionEnded
 from rewardlab.engine.tasks.spec import Grants
+from rewardlab.sessions.caps import has_steps_for_a_probe
 from rewardlab.sessions.inbox import Inbox, KnockOut, ProbeSeeds, StopRun, StopSession
 from rewardlab.sessions.journal import Journal
 from rewardlab.sessions.state import SessionState
@@ -90,6 +91,8 @@ def probe_more_seeds(session: Session, revision: int | None, count: int = 4) -> 
 
 def knock_out(session: Session, revision: int, module: str) -> None:
     """Probe a revision without one of its modules, in the same way."""
+    if not has_steps_for_a_probe(session.load(live=False)):
+        raise UsageError("The cap on training steps leaves no room. Fork with a higher one.")
     _run_aside(session, KnockOut(revision=revision, module=module))
 
 

@@ -6,16 +6,19 @@ import contextlib
 from rewardlab.engine.events import KnockoutRequested, Purpose, SeedsRequested
 from rewardlab.engine.inspector import WORKERS
 from rewardlab.engine.pool.assembly import without
-from rewardlab.sessions.caps import OverCap
+from rewardlab.sessions.caps import Meter, OverCap
 from rewardlab.sessions.inbox import KnockOut, ProbeSeeds
 from rewardlab.sessions.journal import Journal
 from rewardlab.sessions.runs import Runs
 
 
 class Reruns:
-    def __init__(self, journal: Journal, runs: Runs, group: asyncio.TaskGroup) -> None:
+    def __init__(
+        self, journal: Journal, runs: Runs, meter: Meter, group: asyncio.TaskGroup
+    ) -> None:
         self._journal = journal
         self._runs = runs
+        self._meter = meter
         self._group = group
         self._going: set[asyncio.Task[None]] = set()
         # They queue here, not for a worker, so that the session's own runs needn't wait for all.
@@ -53,7 +56,7 @@ class Reruns:
         state, revision, module = self._journal.state, command.revision, command.module
         is_new = (revision, module) not in state.pool.knockouts_requested
         source = state.revisions[revision].revision.source if state.can_rerun(revision) else ""
-        if is_new and without(source, module):
+        if is_new and without(source, module) and self._meter.admits_knockout():
             self._journal.record(KnockoutRequested(revision=revision, module=module))
             self._start_knockout(revision, module)
 

@@ -10,7 +10,7 @@ import sys
 import traceback
 from pathlib import Path
 
-from rewardlab.engine.errors import RewardlabError
+from rewardlab.engine.errors import NotGranted, RewardlabError
 from rewardlab.engine.events import RunnerLeft, SessionEnded, SessionResumed
 from rewardlab.engine.tasks.catalog import runs_on_kernel
 from rewardlab.engine.workshop import Workshop, open_workshop
@@ -121,7 +121,8 @@ def _ending(error: BaseException) -> SessionEnded | RunnerLeft:
             status="interrupted", by_system=isinstance(error, asyncio.CancelledError)
         )
     if isinstance(error, RewardlabError | OSError):
-        return SessionEnded(status="failed", cause=str(error))
+        not_granted = isinstance(error, NotGranted)
+        return SessionEnded(status="failed", cause=str(error), not_granted=not_granted)
     details = "".join(traceback.format_exception(error))
     return SessionEnded(status="failed", cause=f"The runner met a bug in rewardlab:\n{details}")
 

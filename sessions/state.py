@@ -127,6 +127,7 @@ class SessionState:
         self.rounds: list[ev.RoundBegan] = []
         self.pool = PoolState()
         self.caps_reached: list[str] = []
+        self.is_out_of_steps = False
         self.origin: ev.Forked | None = None
         self._inherited: set[str] = set()
         self.runner_left = False
@@ -196,6 +197,7 @@ class SessionState:
                 self.spec = self.spec.but(base_url=record.base_url)
             case ev.CapReached():
                 self.caps_reached.append(record.cap)
+                self.is_out_of_steps |= record.unit == "training steps"
             case ev.SeedsRequested():
                 self.seeds_requested.setdefault(record.revision, []).extend(record.seeds)
 
@@ -248,10 +250,6 @@ class SessionState:
     def can_rerun(self, revision: int | None) -> bool:
         known = revision is not None and 0 <= revision < len(self.revisions)
         return revision is None or (known and not self.revisions[revision].revision.failure)
-
-    @property
-    def is_out_of_steps(self) -> bool:
-        return any(cap.endswith("steps") for cap in self.caps_reached)
 
     def seeds_to_come(self, revision: int | None) -> int:
         """Those that were asked for and will still end. Past the cap on steps, none starts."""

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, NoReturn
 
-from rewardlab.engine.errors import UsageError
+from rewardlab.engine.errors import NotGranted
 from rewardlab.engine.outcomes import Failure
 from rewardlab.engine.reward.program import FILENAME, RewardFailed
 from rewardlab.engine.tasks.gym.blame import is_environment_entry, place_in
@@ -95,10 +95,10 @@ def _is_in_environment(caller: FrameType | None) -> bool:
     return any(is_environment_entry(frame.f_code.co_name) for frame, _ in _stack(caller))
 
 
-def _blame_environment(attempt: str, grant: str, caller: FrameType | None) -> UsageError:
+def _blame_environment(attempt: str, grant: str, caller: FrameType | None) -> NotGranted:
     stack = traceback.StackSummary.extract(_stack(caller), lookup_lines=False)
     stack.reverse()
-    return UsageError(
+    return NotGranted(
         f"The environment tried to {attempt}{place_in(stack)}, which the sandbox doesn't allow. "
         f"To allow it, add this to a task file, under [allow]:\n{grant}"
     )

@@ -4,10 +4,12 @@ import asyncio
 import json
 import socket
 import struct
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
+from rewardlab.engine.errors import NotGranted, RewardlabError, UsageError
 from rewardlab.engine.frozen import Frozen
 from rewardlab.engine.outcomes import Failure
+from rewardlab.engine.text import plain
 
 MAX_MESSAGE_BYTES = 64 * 2**20
 _LENGTH = struct.Struct("!I")
@@ -26,7 +28,17 @@ class JobError(Frozen):
     """An exception that isn't the reward's fault."""
 
     usage: bool = False
+    not_granted: bool = False
     message: str
+
+    @classmethod
+    def of(cls, error: RewardlabError) -> Self:
+        usage, not_granted = isinstance(error, UsageError), isinstance(error, NotGranted)
+        return cls(usage=usage, not_granted=not_granted, message=str(error))
+
+    def rebuilt(self) -> RewardlabError:
+        kind = NotGranted if self.not_granted else UsageError if self.usage else RewardlabError
+        return kind(plain(self.message))
 
 
 class Report(Frozen):

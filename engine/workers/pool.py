@@ -163,7 +163,7 @@ async def _last_report(
 
 def _result(report: Report, ending: Exit) -> JobResult:
     if report.error:
-        raise (UsageError if report.error.usage else RewardlabError)(plain(report.error.message))
+        raise report.error.rebuilt()
     printed = plain(ending.printed)
     if report.value is not None:
         return JobResult(report.value, None, printed)

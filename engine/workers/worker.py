@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 import numpy.random
 
-from rewardlab.engine.errors import RewardlabError, UsageError
+from rewardlab.engine.errors import RewardlabError
 from rewardlab.engine.outcomes import Failure
 from rewardlab.engine.reward.program import failure_of
 from rewardlab.engine.tasks.spec import Grants
@@ -92,7 +92,7 @@ class Worker:
             message = f"the reward used up the {self._limits.memory_mb:,} MB that it is allowed"
             return Report(failure=Failure(kind="memory", message=message))
         if isinstance(error, RewardlabError):
-            return Report(error=JobError(usage=isinstance(error, UsageError), message=str(error)))
+            return Report(error=JobError.of(error))
         details = "".join(traceback.format_exception(error))
         return Report(error=JobError(message=f"A worker met a bug in rewardlab:\n{details}"))
 

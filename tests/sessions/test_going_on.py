@@ -141,7 +141,9 @@ def test_a_denial_is_lifted_on_resume_and_runs_on_edited_code_are_not_compared(t
         update={"method": spec.method.model_copy(update={"full": spec.method.probe})}
     )
     session = create_session(spec)
-    grant = headless(session).ended.cause.splitlines()[-1]
+    ended = headless(session).ended
+    assert ended.not_granted
+    grant = ended.cause.splitlines()[-1]
     write_environment(tmp_path / "env", **parts, settings=f"[allow]\n{grant}")
     rewardlab("resume", session.id, "--headless", "--grants", file)
     assert "can't tell yet" in rewardlab("compare", "last:r0", "last:control").stdout

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from rewardlab.engine.events import CapReached
 from rewardlab.sessions.store import Session
 from rewardlab.sessions.summary import session_summary
 from rewardlab.sessions.traces import load_traces
@@ -19,3 +20,7 @@ def test_a_format_1_session_opens_whole():
     ]
     for check in state.checks.values():
         assert list(load_traces(session, check.traces)) == check.report.scripts
+
+
+def test_a_cap_that_was_stored_only_in_words_has_its_unit():
+    assert CapReached.model_validate({"cap": "9,000 training steps"}).unit == "training steps"

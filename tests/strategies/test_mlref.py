@@ -2,11 +2,12 @@
 
 import pytest
 
+from rewardlab.engine.errors import UsageError
 from rewardlab.engine.events import Decision
 from rewardlab.engine.pool.assembly import take_apart
 from rewardlab.engine.pool.file import read_pool
 from rewardlab.engine.pool.modules import Module, Steer, by_name
-from rewardlab.sessions import save_pool
+from rewardlab.sessions import control, save_pool
 from rewardlab.sessions.inbox import Decide, KnockOut, SteerModule, SwitchAuto
 from tests.model_server import ModelServer
 from tests.rewards import fenced, reward
@@ -169,3 +170,19 @@ async def test_a_person_steers_the_pool_and_knocks_a_module_out(bench):
     assert "0.44" in final["m4"].source
     assert state.revisions[1].knockouts["m2"].last.components.keys() == {"m1", "m3", "m4"}
     assert state.probes == 2
+
+
+async def test_a_knock_out_that_the_step_cap_has_no_room_for_is_refused(bench):
+    pool = tuple(Module(name=f"m{n}", source=bonus(n / 10)) for n in (1, 2))
+    choices = {"pool": pool, "candidates": 1, "rounds": 1, "auto": False}
+    session = bench.create("mlref", max_training_steps=3 * 1024, **choices)
+    async with bench.running(session) as until:
+        await until(lambda state: state.open_reviews)
+        session.send(Decide(decision=Decision(revision=0, action="accept")))
+        state = await until(lambda state: state.finished_steps == 2 * 1024 and state.open_reviews)
+        assert not state.is_out_of_steps
+        with pytest.raises(UsageError, match="cap on training steps"):
+            control.knock_out(session, 0, "m1")
+        session.send(KnockOut(revision=0, module="m1"))  # As if there had been room when asked.
+        state = await until(lambda state: state.is_out_of_steps)
+    assert (state.caps_reached, state.pool.knockouts_requested) == (["3,072 training steps"], [])

@@ -120,7 +120,7 @@ def _progress(side: Side, alive: bool) -> Content:
     if done == planned:
         return styled(counted(done, "seed"), MUTED)
     tally = f"{done} of {counted(planned, 'seed')}"
-    if any(cap.endswith("steps") for cap in side.state.caps_reached):
+    if side.state.is_out_of_steps:
         return styled(f"■ {tally}: step cap", WARN)
     return styled(f"▶ {tally}", CURRENT) if alive else styled(f"■ {tally}", WARN)
 

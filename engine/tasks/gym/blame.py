@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import ParamSpec, TypeVar
 
 import rewardlab.engine
-from rewardlab.engine.errors import RewardlabError, UsageError
+from rewardlab.engine.errors import NotGranted, RewardlabError, UsageError
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -29,7 +29,7 @@ def runs_environment(function: Callable[Parameters, Result]) -> Callable[Paramet
         except (RewardlabError, MemoryError):
             raise
         except (Exception, SystemExit) as error:
-            raise UsageError(_explain(error)) from error
+            raise _explain(error) from error
 
     return in_the_environment
 
@@ -48,25 +48,27 @@ def place_in(stack: traceback.StackSummary) -> str:
     return f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno}, in {frames[-1].name})"
 
 
-def _explain(error: BaseException) -> str:
+def _explain(error: BaseException) -> UsageError:
     stack = traceback.StackSummary.extract(
         traceback.walk_tb(error.__traceback__), lookup_lines=False
     )
     what = f"{type(error).__name__}: {str(error)[:_MOST_CHARS]}".removesuffix(": ")
     if field := next((frame.filename[1:-1] for frame in stack if _is_expression(frame)), None):
         subject = _EXPRESSIONS.get(field, f"expression for {field!r}")
-        return (
+        return UsageError(
             f"The {subject} raised {what}. It can use obs, action, reward, terminated, truncated, "
             "info, episode_return, env, math and np."
         )
+    kind = UsageError
     remedy = "Mend the environment, or the `arguments` that it gets from a task file."
     if isinstance(error, ImportError) or "NotInstalled" in what:
         remedy = "Install what it needs in the Python environment that rewardlab is in."
     elif "values to unpack" in what and not place_in(stack):
         remedy = "Gymnasium's `reset` returns 2 values, and its `step` 5: see its migration guide."
     elif isinstance(error, PermissionError) or "ermission denied" in what:
+        kind = NotGranted
         remedy = "If the sandbox refused it, list the path under [allow] in a task file."
-    return f"The environment raised {what}{place_in(stack)}. {remedy}"
+    return kind(f"The environment raised {what}{place_in(stack)}. {remedy}")
 
 
 def _is_expression(frame: traceback.FrameSummary) -> bool:
