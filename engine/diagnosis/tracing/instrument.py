@@ -1,12 +1,23 @@
 """Rewrites a reward so that it reports to a `Tracer` as it runs, and pays what it paid before."""
 
 import ast
+import operator
+from collections.abc import Callable
 from typing import Any
 
 from rewardlab.engine.diagnosis.tracing.source import Source
 from rewardlab.engine.diagnosis.tracing.terms import Terms
 
 PREFIX = "_rewardlab_"
+OPERATORS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.In: lambda left, right: left in right,
+    ast.NotIn: lambda left, right: left not in right,
+    ast.Is: operator.is_,
+    ast.IsNot: operator.is_not,
+}
+"""The comparisons that a tracer makes on the reward's behalf."""
 _TEXT_METHODS = {"startswith", "endswith", "get", "pop"}
 
 
@@ -59,7 +70,7 @@ class _Rewriter(ast.NodeTransformer):
             node = _hook("term", module.catch_all, node, node)
         plain_test = not isinstance(original, ast.BoolOp | ast.UnaryOp) or _is_minus(original)
         if plain_test and is_tested(original, self._source):
-            node = _hook("test", site, node, node)
+            node = _tested(node, site)
         return node
 
     def _statement(self, node: ast.stmt, original: ast.AST, site: int) -> list[ast.stmt]:
@@ -70,10 +81,8 @@ class _Rewriter(ast.NodeTransformer):
 
     def _expression(self, node: ast.expr, original: ast.AST, site: int) -> ast.expr:
         match node:
-            case ast.Compare(left=left, ops=[ast.Eq() | ast.NotEq() | ast.In() | ast.NotIn()]):
-                return _hook("compare", site, node, left, node.comparators[0])
-            case ast.Compare(left=left, ops=[ast.Is() | ast.IsNot()]):
-                return _hook("compare", site, node, left, node.comparators[0])
+            case ast.Compare(left=left, ops=[op], comparators=[right]) if type(op) in OPERATORS:
+                return _hook("compare", site, node, left, right)
             case ast.Call(func=ast.Attribute(attr=name) as method, args=[_, *_], keywords=[]) if (
                 name in _TEXT_METHODS and not self._is_on_parameter(original)
             ):
@@ -102,6 +111,13 @@ def is_traced(statement: ast.AST, source: Source) -> bool:
     """Statements inside functions are, but for docstrings."""
     is_docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
     return not is_docstring and source.enclosing(statement, ast.FunctionDef) is not None
+
+
+def _tested(node: ast.expr, site: int) -> ast.expr:
+    match node:
+        case ast.Call(ast.Name(name), [_, left, right]) if name == PREFIX + "compare":
+            return _hook("tested_compare", site, node, left, right)
+    return _hook("test", site, node, node)
 
 
 def _is_minus(node: ast.AST) -> bool:

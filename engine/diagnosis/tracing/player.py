@@ -252,5 +252,5 @@ class Player:
         except Exception:
             site, ran = self.tracer.not_finite, self.tracer.lines
             line = self.node(site).lineno if site is not None else ran[-1] if ran else None
-            return failure.model_copy(update={"line": line})
+            return failure.but(line=line)
         return failure

@@ -12,19 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from rewardlab.engine.diagnosis.tracing.instrument import PREFIX
+from rewardlab.engine.diagnosis.tracing.instrument import OPERATORS, PREFIX
 from rewardlab.engine.diagnosis.tracing.paid import NUMBERS, Listed, Paid, paid
 from rewardlab.engine.diagnosis.tracing.source import Source
 from rewardlab.engine.reward.program import FILENAME
 
-_OPERATORS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.In: lambda left, right: left in right,
-    ast.NotIn: lambda left, right: left not in right,
-    ast.Is: operator.is_,
-    ast.IsNot: operator.is_not,
-}
+_NUMPY_FALSE, _NUMPY_TRUE = np.False_, np.True_
 _MOST_SAMPLES = 500
 _MOST_NESTED_STATES = 8
 
@@ -37,13 +30,23 @@ class Caught:
     after_first_step: bool = False
 
 
+@dataclass(slots=True)
+class _Comparison:
+    apply: Callable[[Any, Any], Any]
+    met: list[tuple[type | None, type | None]]
+    """The operands' types when it was last false, and last true. Never text, which is all kept."""
+
+
+_UNMET = (None, None)
+
+
 class Tracer:
     """A site is a node's place in `source.nodes`."""
 
     def __init__(self, source: Source) -> None:
         self._nodes: list[Any] = source.nodes
-        self._operators: dict[int, Callable[[Any, Any], Any]] = {
-            site: _OPERATORS.get(type(node.ops[0]), operator.eq)
+        self._comparisons: dict[int, _Comparison] = {
+            site: _Comparison(OPERATORS.get(type(node.ops[0]), operator.eq), [_UNMET, _UNMET])
             for site, node in enumerate(source.nodes)
             if isinstance(node, ast.Compare)
         }
@@ -69,8 +72,9 @@ class Tracer:
         self.handlers: dict[int, Caught] = {}
 
     def hooks(self) -> dict[str, Any]:
-        methods = (self.term, self.carry, self.test, self.compare, self.method, self.cell)
-        named = {method.__name__: method for method in (*methods, self.listed, self.caught)}
+        tests = (self.test, self.compare, self.tested_compare)
+        others = (self.term, self.carry, self.method, self.cell, self.listed, self.caught)
+        named = {method.__name__: method for method in (*tests, *others)}
         return {PREFIX + name: hook for name, hook in (named | {"ran": self.lines.append}).items()}
 
     def kept(self, state: dict[Any, Any]) -> None:
@@ -137,10 +141,29 @@ class Tracer:
         return truth
 
     def compare(self, site: int, left: Any, right: Any) -> Any:
-        result = self._operators[site](left, right)
+        return self._compared(site, left, right, self._comparisons[site].apply(left, right))
+
+    def tested_compare(self, site: int, left: Any, right: Any) -> bool:
+        """`test` of `compare`. A loop over the view makes hundreds a step, and few are news."""
+        comparison = self._comparisons[site]
+        result = comparison.apply(left, right)
+        if result is False or result is _NUMPY_FALSE:
+            met = comparison.met[0]
+            if type(left) is met[0] and type(right) is met[1]:
+                return False
+        elif result is True or result is _NUMPY_TRUE:
+            met = comparison.met[1]
+            if type(left) is met[0] and type(right) is met[1]:
+                return True
+        return self.test(site, self._compared(site, left, right, result))
+
+    def _compared(self, site: int, left: Any, right: Any, result: Any) -> Any:
         if type(result) is bool or type(result) is np.bool_:
-            self.outcomes.add((site, bool(result)))
+            truth = bool(result)
+            self.outcomes.add((site, truth))
             self._sample(site, left, right)
+            if type(left) is not str and type(right) is not str:
+                self._comparisons[site].met[truth] = type(left), type(right)
         return result
 
     def method(self, site: int, owner: Any, *arguments: Any) -> Any:
@@ -150,8 +173,9 @@ class Tracer:
 
     def cell(self, site: int, array: Any, index: tuple[Any, ...]) -> Any:
         if type(array) is np.ndarray and array.ndim > 1 and type(index[0]) is type(index[1]) is int:
-            if array.shape[0] == array.shape[1] and array.base is not None:
-                self.cells[site].add((index[0] % len(array), index[1] % len(array)))
+            shape = array.shape
+            if (size := shape[0]) == shape[1] and array.base is not None:
+                self.cells[site].add((index[0] % size, index[1] % size))
         elif not isinstance(self._nodes[site].slice, ast.Tuple):
             return array[index[0]][index[1]]
         return array[index]
