@@ -6,11 +6,11 @@ from statistics import fmean
 
 from rewardlab.engine.diagnosis.bank import Bank, Episode
 from rewardlab.engine.diagnosis.checks.contests import FAILURES, contests, find_upsets
-from rewardlab.engine.diagnosis.checks.direction import find_faint, find_misdirected
+from rewardlab.engine.diagnosis.checks.direction import find_misdirected
 from rewardlab.engine.diagnosis.checks.exploits import LONG_TRIAL_STEPS, exploits_in, find_exploits
 from rewardlab.engine.diagnosis.checks.misuse import find_misuse
 from rewardlab.engine.diagnosis.checks.ranking import find_perverse
-from rewardlab.engine.diagnosis.checks.weakness import find_weak
+from rewardlab.engine.diagnosis.checks.weakness import find_faint, find_weak
 from rewardlab.engine.diagnosis.coverage import bank_coverage, policy_coverage
 from rewardlab.engine.diagnosis.report import (
     Coverage,

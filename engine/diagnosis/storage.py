@@ -58,7 +58,7 @@ def _packed(bank: Bank, stamps: provenance.Stamps) -> dict[str, Array]:
 
 def _essence(spec: TaskSpec) -> TaskSpec:
     """Without what can't change an episode."""
-    return spec.model_copy(update={"goal": None, "context": None, "ppo": {}})
+    return spec.but(goal=None, context=None, ppo={})
 
 
 def _path_for(spec: TaskSpec) -> Path:

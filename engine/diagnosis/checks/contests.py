@@ -5,11 +5,17 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-import numpy as np
-
 from rewardlab.engine.diagnosis.bank import Bank, Episode
-from rewardlab.engine.diagnosis.checks.exploits import FIXES, WORTH_A_NOTE
-from rewardlab.engine.diagnosis.checks.ranking import on_purpose
+from rewardlab.engine.diagnosis.checks.exploits import WORTH_A_NOTE
+from rewardlab.engine.diagnosis.checks.pay import (
+    FIXES,
+    TURN_IT_ROUND,
+    amounts,
+    blamed,
+    gaps,
+    opposes_the_task,
+    task_reward_lost,
+)
 from rewardlab.engine.diagnosis.report import Finding, Kind
 from rewardlab.engine.diagnosis.tracing.player import Player
 from rewardlab.engine.text import figure
@@ -20,7 +26,6 @@ LEAD = 0.05
 CLEARLY_WORSE = 0.3
 """With no success signal: as a share of the range of the task's returns on that level."""
 MOST_EXPLAINED = 6
-_TURN_IT_ROUND = "Check its sign, and the target that it measures from."
 
 
 class Contest(NamedTuple):
@@ -63,7 +68,7 @@ def find_upsets(player: Player, held: Sequence[Contest], gamma: float) -> list[F
     for contest in [*plainest, *upsets[:MOST_EXPLAINED]]:
         site, finding = _explained(player, contest, gamma)
         if finding and not is_rule:
-            finding = finding.model_copy(update={"severity": "note"})
+            finding = finding.but(severity="note")
         if finding and (site not in found or finding.severity < found[site].severity):
             found[site] = finding
     faults = [each for each in found.values() if each.severity == "fault"]
@@ -73,53 +78,6 @@ def find_upsets(player: Player, held: Sequence[Contest], gamma: float) -> list[F
         else [*_repeating_pay(player, held, gamma), *_rearmed(player, held), *found.values()]
     )
     return faults[:2] or sorted(others, key=lambda each: each.severity)[:1]
-
-
-def blamed(
-    player: Player,
-    kind: Kind,
-    site: int,
-    message: str,
-    fix: str,
-    episode: Episode,
-    *,
-    fault: bool = True,
-) -> Finding:
-    return Finding(
-        kind=kind,
-        severity="fault" if fault else "note",
-        lines=player.blame(site),
-        message=f"Line {player.node(site).lineno} {message}",
-        fix=fix,
-        witness=player.witness(episode),
-        span=player.span(site),
-    )
-
-
-def amounts(player: Player, episode: Episode, site: int) -> list[float]:
-    return [parts.get(site, 0.0) for parts in player.ledger(episode).steps]
-
-
-def gaps(player: Player, one: Episode, other: Episode) -> dict[int, float]:
-    high, low = player.ledger(one).totals, player.ledger(other).totals
-    return {site: high.get(site, 0) - low.get(site, 0) for site in high | low}
-
-
-def opposes_the_task(player: Player, site: int, episodes: Iterable[Episode]) -> bool:
-    """Whether a term pays more, step by step, the worse things go."""
-    bank, pays, goods = player.bank, list[float](), list[float]()
-    for episode in episodes:
-        paid = amounts(player, episode, site)
-        moments = [bank.moments[index] for index in episode.path[: len(paid)]]
-        pays += paid
-        if bank.task.family == "reaching":
-            goods += [-each.info["distance_to_target"] for each in moments]
-        else:
-            runs = bank.task.family == "locomotion"
-            goods += [each.info["x_velocity"] if runs else each.reward for each in moments]
-    # A flat bonus in the wrong place is a matter of where it pays, not of its sign.
-    varies = len(set(pays)) > 5 and min(np.std(pays), np.std(goods)) > 1e-9
-    return bool(varies and np.corrcoef(pays, goods)[0, 1] < -0.85)
 
 
 def _explained(player: Player, contest: Contest, gamma: float) -> tuple[int | None, Finding | None]:
@@ -144,7 +102,7 @@ def _explained(player: Player, contest: Contest, gamma: float) -> tuple[int | No
     judged = (bad,) if bank.task.family == "locomotion" and sum(high) > 0 else (bad, good)
     if (signed and sum(low) < 0) or opposes_the_task(player, site, judged):
         message = f"favours doing worse: {scores}"
-        return site, blamed(player, "perverse", site, message, _TURN_IT_ROUND, bad)
+        return site, blamed(player, "perverse", site, message, TURN_IT_ROUND, bad)
     if is_cost:
         # A trained policy is thriftier than any found here, so a close call is no proof.
         sure = lead > (0.25 if bank.task.has_success else 0.5) * gap[site]
@@ -159,18 +117,6 @@ def _explained(player: Player, contest: Contest, gamma: float) -> tuple[int | No
         fix = "Make this smaller, or pay it only for what the task wants."
         return site, blamed(player, "perverse", site, f"pays for failing: {scores}", fix, bad)
     return site, _exploit(player, site, bad, scores[0].upper() + scores[1:], fault=True)
-
-
-def task_reward_lost(player: Player, message: str, bad: Episode, good: Episode) -> Finding:
-    lost = Finding(
-        kind="perverse",
-        severity="fault",
-        lines=player.where_the_total_is_set(good),
-        message=message,
-        fix="Start from `reward`, and add the shaping to it.",
-        witness=player.witness(bad),
-    )
-    return on_purpose(lost) if player.source.replaces else lost
 
 
 def _is_only_a_potential(player: Player, site: int, contest: Contest, gamma: float) -> bool:

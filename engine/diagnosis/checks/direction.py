@@ -1,22 +1,18 @@
-"""Terms that pull the wrong way or too faintly, though no poor episode in the bank wins by them."""
+"""Terms that pull the wrong way, though no poor episode in the bank wins by them."""
 
-import ast
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from rewardlab.engine.diagnosis.bank import Episode
-from rewardlab.engine.diagnosis.checks.contests import (
-    Contest,
+from rewardlab.engine.diagnosis.checks.contests import Contest
+from rewardlab.engine.diagnosis.checks.pay import (
+    TURN_IT_ROUND,
     amounts,
     blamed,
     gaps,
     opposes_the_task,
+    success_unpaid,
     task_reward_lost,
-)
-from rewardlab.engine.diagnosis.checks.weakness import (
-    NEGLIGIBLE_ON_A_SOLUTION,
-    no_shaping,
-    small_amounts,
 )
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.tracing.player import Player
@@ -63,11 +59,7 @@ def _finish_unpaid(player: Player, held: Sequence[Contest]) -> Iterator[Finding]
         kept = pays[-1] - sum(player.ledger(good).steps[-1].values())
         stands_out = pays[-1] > 2 * max(map(abs, pays[-4:-1]))
         if kept < 0.1 * own and not stands_out and -lead < 0.25 * abs(sum(pays)):
-            message = (
-                f"The task's own reward is lost: the step that succeeds pays {figure(pays[-1])}, "
-                f"where the task pays {figure(own)}."
-            )
-            yield task_reward_lost(player, message, bad, good)
+            yield task_reward_lost(player, success_unpaid(player, good), bad, good)
 
 
 def _points_away(player: Player, held: Sequence[Contest]) -> Iterator[Finding]:
@@ -89,8 +81,7 @@ def _points_away(player: Player, held: Sequence[Contest]) -> Iterator[Finding]:
         favours = sum(gaps(player, level, solutions[0]).values()) > 0
         if charged or (favours and opposes_the_task(player, site, (level, solutions[0]))):
             message = f"pays more the worse things go, and {figure(fmean(totals))} for solving."
-            fix = "Check its sign, and the target that it measures from."
-            yield blamed(player, "perverse", site, message, fix, solutions[0])
+            yield blamed(player, "perverse", site, message, TURN_IT_ROUND, solutions[0])
 
 
 def _pays_backwards(player: Player, held: Sequence[Contest]) -> Iterator[Finding]:
@@ -148,45 +139,3 @@ def _rates(player: Player, episode: Episode) -> dict[int, float]:
     steps = max(1, len(episode.path) - 1)
     sites = player.ledger(episode).totals
     return {site: sum(amounts(player, episode, site)[:-1]) / steps for site in sites}
-
-
-def find_faint(player: Player, sample: Sequence[Episode]) -> list[Finding]:
-    """Shaping that is negligible beside the task's reward, on every step and in all."""
-    bank, good = player.bank, player.bank.of_kind("solution")[0]
-    site_of, terms = player.source.site, player.terms
-    unmet = (term for term in terms.leaves if site_of[term] not in player.tracer.paying)
-    # It may pay well where no episode here has been.
-    if any(unmet) or "x_position" in player.source.literals:
-        return []
-    steps = [parts for each in sample for parts in player.ledger(each).steps]
-    if not any(steps):
-        return [no_shaping(player)]
-    ledger = player.ledger(good)
-    kept = player.total(good) - sum(ledger.totals.values())
-    own = [bank.moments[index].reward for each in sample for index in each.path]
-    step = fmean(abs(reward) for reward in own if reward) if any(own) else 0
-    largest = max(sum(map(abs, parts.values())) for parts in steps)
-    earned = sum(map(abs, ledger.totals.values()))
-    if abs(kept) < 0.5 * abs(bank.own_return(good)) or not ledger.totals:
-        return []
-    if (
-        largest >= NEGLIGIBLE_ON_A_SOLUTION * step
-        or earned >= NEGLIGIBLE_ON_A_SOLUTION * bank.stake
-    ):
-        return []
-    # A faint cost beside a dense reward is a tie-breaker.
-    is_meant_to_guide = max(ledger.totals.values()) > 0 or len(set(own)) < 10
-    nodes: list[ast.expr | ast.stmt] = [
-        player.node(site) for site in sorted(ledger.totals, key=lambda s: -abs(ledger.totals[s]))
-    ]
-    return [
-        Finding(
-            kind="weak",
-            severity="fault" if is_meant_to_guide else "note",
-            lines=small_amounts(player, nodes),
-            message=f"The shaping adds up to {earned:.2g} over a good episode, where the task's "
-            f"own reward has {figure(bank.stake)} at stake. The learner won't notice it.",
-            fix=f"Scale it up until it adds about {0.3 * bank.stake:.2g} to such an episode.",
-            witness=player.witness(good),
-        )
-    ]

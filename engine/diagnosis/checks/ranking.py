@@ -3,6 +3,12 @@
 from collections import defaultdict
 
 from rewardlab.engine.diagnosis.bank import Episode
+from rewardlab.engine.diagnosis.checks.pay import (
+    TURN_IT_ROUND,
+    gaps,
+    success_unpaid,
+    task_reward_lost,
+)
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.tracing.player import Player
 from rewardlab.engine.text import figure
@@ -18,7 +24,7 @@ def find_perverse(player: Player, gamma: float, exploited: bool) -> list[Finding
     if dropped and player.source.replaces:
         # MLREF as published leaves it out, and no module is to blame for the ties that follow.
         own = [] if exploited else [_failure_is_paid(player), _points_away(player)]
-        return [finding for finding in own if finding][:1] or [on_purpose(dropped)]
+        return [finding for finding in own if finding][:1] or [dropped]
     found = [dropped, _dying_wins(player, gamma)]
     if not exploited:
         found.insert(1, _failure_is_paid(player))
@@ -31,11 +37,6 @@ def find_perverse(player: Player, gamma: float, exploited: bool) -> list[Finding
     return [finding for finding in found if finding][:1]
 
 
-def on_purpose(dropped: Finding) -> Finding:
-    fix = "This pool replaces the task's reward, so add a module that pays for doing the task."
-    return dropped.model_copy(update={"severity": "note", "lines": (), "fix": fix})
-
-
 def _dropped_task_reward(player: Player) -> Finding | None:
     solutions, moments = player.bank.of_kind("solution"), player.bank.moments
     for solution in solutions:
@@ -45,15 +46,8 @@ def _dropped_task_reward(player: Player) -> Finding | None:
         replaced = last > LARGE * player.bank.task.reward_scale
         if replaced or kept > NOTICEABLE * moments[solution.path[-1]].reward:
             return None
-    return _perverse(
-        player,
-        f"The task's own reward is lost: the step that succeeds pays "
-        f"{figure(player.pays(solutions[0])[-1])}, "
-        f"where the task pays {figure(moments[solutions[0].path[-1]].reward)}.",
-        "Start from `reward`, and add the shaping to it.",
-        solutions[0],
-        lines=player.where_the_total_is_set(solutions[0]),
-    )
+    first = solutions[0]
+    return task_reward_lost(player, success_unpaid(player, first), first, first)
 
 
 def _failure_is_paid(player: Player) -> Finding | None:
@@ -128,7 +122,7 @@ def _points_away(player: Player) -> Finding | None:
                 player,
                 f"Line {player.node(site).lineno} pays for some moves, but charges {-mean:.2g} "
                 "for the way to success.",
-                "Check its sign, and the target that it measures from.",
+                TURN_IT_ROUND,
                 solutions[0],
                 site,
             )
@@ -146,10 +140,9 @@ def _delay_wins(player: Player) -> Finding | None:
 
 
 def _outranks(player: Player, worse: Episode, better: Episode, one: str, other: str) -> Finding:
-    high, low = player.ledger(worse).totals, player.ledger(better).totals
-    gaps = {site: high.get(site, 0) - low.get(site, 0) for site in high | low}
-    site = max(gaps, key=gaps.__getitem__, default=None)
-    costs = site is not None and low.get(site, 0) < 0
+    gap = gaps(player, worse, better)
+    site = max(gap, key=gap.__getitem__, default=None)
+    costs = site is not None and player.ledger(better).totals.get(site, 0) < 0
     fix = "Make this smaller, or pay it only on the way to success."
     if costs:
         fix = "Make this cost smaller, check its sign, or charge more for failing than it can save."
@@ -160,17 +153,12 @@ def _outranks(player: Player, worse: Episode, better: Episode, one: str, other: 
 
 
 def _perverse(
-    player: Player,
-    message: str,
-    fix: str,
-    episode: Episode,
-    site: int | None = None,
-    lines: tuple[int, ...] = (),
+    player: Player, message: str, fix: str, episode: Episode, site: int | None
 ) -> Finding:
     return Finding(
         kind="perverse",
         severity="fault",
-        lines=lines if site is None else player.blame(site),
+        lines=() if site is None else player.blame(site),
         message=message,
         fix=fix,
         witness=player.witness(episode),

@@ -1,6 +1,7 @@
 """Checks that a reward's shaping is large enough to matter."""
 
 import ast
+from collections.abc import Sequence
 from statistics import fmean
 
 from rewardlab.engine.diagnosis.bank import Episode
@@ -8,6 +9,7 @@ from rewardlab.engine.diagnosis.checks.ranking import NOTICEABLE
 from rewardlab.engine.diagnosis.report import Finding
 from rewardlab.engine.diagnosis.tracing.player import Player
 from rewardlab.engine.diagnosis.tracing.source import Located, lines_of
+from rewardlab.engine.text import figure
 
 # Shares of what success is worth.
 NEGLIGIBLE_ON_A_SOLUTION = 0.02
@@ -15,6 +17,7 @@ NEGLIGIBLE_ANYWHERE = 0.05
 
 
 def find_weak(player: Player) -> list[Finding]:
+    """Bonuses that are negligible beside success, where the bank has loops."""
     bank, scale = player.bank, max(player.scale, player.bank.task.reward_scale)
     solutions = bank.of_kind("solution")
 
@@ -29,7 +32,7 @@ def find_weak(player: Player) -> list[Finding]:
         return []
     if not earned:
         shapes = any(any(player.ledger(each).totals.values()) for each in (*solutions, *others))
-        return [] if shapes else [no_shaping(player)]
+        return [] if shapes else [_no_shaping(player)]
     steps = (parts for episode in others for parts in player.ledger(episode).steps)
     has_real_penalty = any(sum(parts.values()) < -NOTICEABLE * scale for parts in steps)
     totals = player.ledger(max(solutions, key=bonuses)).totals
@@ -38,7 +41,7 @@ def find_weak(player: Player) -> list[Finding]:
         Finding(
             kind="weak",
             severity="note" if has_real_penalty else "fault",
-            lines=small_amounts(player, terms),
+            lines=_small_amounts(player, terms),
             message=f"The bonuses add up to {earned:.2g} over a whole solution, beside a task "
             f"reward of about {scale:.2g}. The learner won't notice them.",
             fix=f"Scale them up to {0.1 * scale:.2g} to {0.3 * scale:.2g} a milestone.",
@@ -47,7 +50,49 @@ def find_weak(player: Player) -> list[Finding]:
     ]
 
 
-def small_amounts(player: Player, terms: list[Located]) -> tuple[int, ...]:
+def find_faint(player: Player, sample: Sequence[Episode]) -> list[Finding]:
+    """Shaping that is negligible beside the task's reward, on every step and in all."""
+    bank, good = player.bank, player.bank.of_kind("solution")[0]
+    site_of, terms = player.source.site, player.terms
+    unmet = (term for term in terms.leaves if site_of[term] not in player.tracer.paying)
+    # It may pay well where no episode here has been.
+    if any(unmet) or "x_position" in player.source.literals:
+        return []
+    steps = [parts for each in sample for parts in player.ledger(each).steps]
+    if not any(steps):
+        return [_no_shaping(player)]
+    ledger = player.ledger(good)
+    kept = player.total(good) - sum(ledger.totals.values())
+    own = [bank.moments[index].reward for each in sample for index in each.path]
+    step = fmean(abs(reward) for reward in own if reward) if any(own) else 0
+    largest = max(sum(map(abs, parts.values())) for parts in steps)
+    earned = sum(map(abs, ledger.totals.values()))
+    if abs(kept) < 0.5 * abs(bank.own_return(good)) or not ledger.totals:
+        return []
+    if (
+        largest >= NEGLIGIBLE_ON_A_SOLUTION * step
+        or earned >= NEGLIGIBLE_ON_A_SOLUTION * bank.stake
+    ):
+        return []
+    # A faint cost beside a dense reward is a tie-breaker.
+    is_meant_to_guide = max(ledger.totals.values()) > 0 or len(set(own)) < 10
+    nodes: list[Located] = [
+        player.node(site) for site in sorted(ledger.totals, key=lambda s: -abs(ledger.totals[s]))
+    ]
+    return [
+        Finding(
+            kind="weak",
+            severity="fault" if is_meant_to_guide else "note",
+            lines=_small_amounts(player, nodes),
+            message=f"The shaping adds up to {earned:.2g} over a good episode, where the task's "
+            f"own reward has {figure(bank.stake)} at stake. The learner won't notice it.",
+            fix=f"Scale it up until it adds about {0.3 * bank.stake:.2g} to such an episode.",
+            witness=player.witness(good),
+        )
+    ]
+
+
+def _small_amounts(player: Player, terms: list[Located]) -> tuple[int, ...]:
     """Where the shaping is scaled down, where a small amount is written, then the terms."""
     source, scalings = player.source, player.terms.scalings
     amounts = [
@@ -59,7 +104,7 @@ def small_amounts(player: Player, terms: list[Located]) -> tuple[int, ...]:
     return lines_of([*scalings[:1], *amounts[:1], *terms])
 
 
-def no_shaping(player: Player) -> Finding:
+def _no_shaping(player: Player) -> Finding:
     source = player.source
     gathered = [
         statement
