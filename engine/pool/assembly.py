@@ -1,25 +1,16 @@
 """From modules to one ordinary reward file (MLREF's Eq. 1), and back from an edit of that file."""
 
 import ast
-import importlib
 import re
-from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
+from rewardlab.engine.pool.linking import is_future, linked
 from rewardlab.engine.pool.modules import Module, Pool, by_name, usable_name, with_modules
 from rewardlab.engine.reward.blocks import parse
-from rewardlab.engine.reward.statements import (
-    Statement,
-    global_mentions,
-    global_names,
-    is_binding,
-    needed_by,
-    renamed,
-    statements_of,
-)
-from rewardlab.engine.reward.static import ALLOWED_MODULES, PARAMETERS, SIGNATURE
+from rewardlab.engine.reward.statements import Statement, needed_by, renamed, statements_of
+from rewardlab.engine.reward.static import PARAMETERS, SIGNATURE
 
 WHOLE_FILE = "rewritten"
 """The module that a file becomes once its `reward_fn` no longer just adds modules up."""
@@ -46,95 +37,9 @@ class Total(NamedTuple):
 def assemble(pool: Iterable[Module], replaces: bool) -> str:
     """Of the modules that have a weight. Each keeps its own `state` and its own globals."""
     selected = by_name(module for module in pool if module.weight)
-    files = {name: _File(module.source) for name, module in selected.items()}
-    taken = {"reward_fn", "sum", *files}.union(*(file.borrowed for file in files.values()))
-    spelt = taken.union(*(re.findall(r"\w+", file.text) for file in files.values()))
-    shared: set[str] = set()
-    bodies = []
-    for module, file in files.items():
-        reused = [each for each in file.shareable if each.text.strip() in shared]
-        own = file.bound.keys() - {name for each in reused for name in each.binds}
-        own -= file.borrowed - files.keys()
-        names = {name: _unused(f"{module}_{name}", spelt) for name in sorted(own & taken)}
-        names["reward_fn"] = module
-        taken |= own
-        shared |= {each.text.strip() for each in file.shareable if not each.binds & names.keys()}
-        text = "".join(each.text for each in file.statements if each not in reused)
-        bodies.append(renamed(text, names).strip("\n") + "\n")
-    futures = sorted({name for file in files.values() for name in file.futures})
-    opening = [f"from __future__ import {', '.join(futures)}\n"] if futures else []
     weights = {name: module.weight for name, module in selected.items()}
     total = _written(Total(weights, {name: name for name in weights}, replaces))
-    return "\n\n".join([*opening, f"{_HEADING}\n{total}", *bodies])
-
-
-class _File:
-    """What a module's source needs from the file that it joins."""
-
-    def __init__(self, source: str) -> None:
-        source = _without_stars(re.sub(r"\r\n?", "\n", source))
-        statements = list(statements_of(source))
-        self.futures = {name for each in statements if _is_future(each) for name in each.binds}
-        self.statements = [each for each in statements if not (_is_future(each) or _is_main(each))]
-        self.text = "".join(each.text for each in self.statements)
-        tree = parse(self.text) or ast.Module([], [])
-        mentions = global_mentions(tree)
-        bindings = [(node, name) for node, name in mentions if is_binding(node)]
-        self.bound = Counter(name for _, name in bindings)
-        usual = {each for node in ast.walk(tree) for each in _usual_imports(node)}
-        private = {name for node, name in bindings if node not in usual}
-        self.borrowed = {name for _, name in mentions} - private
-        """Builtins and libraries, which mean the same in every module."""
-        called = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
-        # A function that is used as an object may be given attributes to remember things in.
-        objects = {name for node, name in mentions if not is_binding(node) and node not in called}
-        self.shareable = [each for each in self.statements if self._is_shareable(each, objects)]
-
-    def _is_shareable(self, statement: Statement, objects: set[str]) -> bool:
-        """It means the same in any module, so one copy serves all."""
-        if any(self.bound[name] > 1 for name in statement.binds) or ";" in statement.text:
-            return False
-        match statement.node:
-            case ast.FunctionDef(name=name, decorator_list=[], args=given):
-                remembers = name in objects or given.defaults or any(given.kw_defaults)
-                return not (remembers or statement.reads & self.bound.keys())
-        return isinstance(statement.node, ast.Import | ast.ImportFrom)
-
-
-def _usual_imports(node: ast.AST) -> list[ast.alias]:
-    aliases = node.names if isinstance(node, ast.Import) else []
-    return [each for each in aliases if not each.asname or ast.unparse(each) == "numpy as np"]
-
-
-def _is_future(statement: Statement) -> bool:
-    return getattr(statement.node, "module", "") == "__future__"
-
-
-def _is_main(statement: Statement) -> bool:
-    node = statement.node
-    is_bare_if = isinstance(node, ast.If) and not node.orelse
-    return is_bare_if and ast.unparse(node).startswith("if __name__ == '__main__':")
-
-
-def _without_stars(source: str) -> str:
-    """`import *` would rebind other modules' names, so it becomes an import of what is used."""
-
-    def spelt_out(star: re.Match[str]) -> str:
-        if star[1] not in ALLOWED_MODULES:
-            return star[0]
-        library = importlib.import_module(star[1])
-        public = getattr(library, "__all__", [name for name in dir(library) if name[0] != "_"])
-        used = sorted(global_names(source)[0] & {*public})
-        return f"from {star[1]} import {', '.join(used)}" if used else "pass"
-
-    return re.sub(r"^from (\w+) import \*", spelt_out, source, flags=re.M)
-
-
-def _unused(name: str, spelt: set[str]) -> str:
-    while name in spelt:
-        name += "_"
-    spelt.add(name)
-    return name
+    return linked({name: each.source for name, each in selected.items()}, f"{_HEADING}\n{total}")
 
 
 def _written(total: Total, called: str = "reward_fn") -> str:
@@ -186,7 +91,7 @@ def take_apart(source: str) -> Assembly | None:
 
 def _shared_out(statements: list[Statement], modules: list[str]) -> dict[str, set[Statement]]:
     """What each module needs, and what sets that up, as `fill(TABLE)` does, or is written by it."""
-    futures = [each for each in statements if _is_future(each)]
+    futures = [each for each in statements if is_future(each)]
     owned = {name: needed_by([name], [statements], futures) for name in modules}
     imports = {each for each in statements if isinstance(each.node, ast.Import | ast.ImportFrom)}
     for place, statement in enumerate(statements):
@@ -221,7 +126,7 @@ def as_a_part(source: str, replaces: bool) -> str:
 def reconcile(pool: Pool, draft: str, source: str, by_person: bool) -> tuple[Pool, str]:
     """The pool and its reward, after `draft`, which was assembled from it, became `source`."""
     before, after = take_apart(draft), take_apart(source)
-    idle = tuple(module.model_copy(update={"weight": 0.0}) for module in pool)
+    idle = tuple(module.but(weight=0.0) for module in pool)
     if not after and not by_person and any(module.is_required for module in pool):
         return pool, draft  # There is no telling what became of the modules that must stay.
     if not after:
@@ -237,7 +142,7 @@ def reconcile(pool: Pool, draft: str, source: str, by_person: bool) -> tuple[Poo
         changes: dict[str, object] = {"weight": module.weight}
         if module.name not in unedited or unedited[module.name].source != module.source:
             changes["source"] = module.source
-        modules.append(known.get(module.name, module).model_copy(update=changes))
+        modules.append(known.get(module.name, module).but(**changes))
     edited = with_modules(idle, modules)
     if by_person:
         return edited, source
@@ -249,7 +154,7 @@ def _as_steered(before: Module, after: Module) -> Module:
     """A designer's rewrite doesn't undo what a person has settled."""
     if before.is_protected:
         return before
-    return after.model_copy(update={"weight": before.weight}) if before.fixed_weight else after
+    return after.but(weight=before.weight) if before.fixed_weight else after
 
 
 def without(source: str, name: str) -> str | None:

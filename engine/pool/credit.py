@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from statistics import correlation, fmean
 
-from rewardlab.engine.pool.modules import Pool
+from rewardlab.engine.pool.modules import Module, Pool
 from rewardlab.engine.spec import Mlref
 
 Series = Sequence[float]
@@ -114,22 +114,15 @@ def select(pool: Pool, proposed: Mapping[str, float], settings: Mlref) -> Pool:
         weight = module.fixed_weight or float(f"{score:.{WEIGHT_DIGITS}g}") * (place < most)
         uses = module.uses + bool(weight)
         updated[module.name] = {"model_credit": credits[i], "weight": weight, "uses": uses}
-    return tuple(each.model_copy(update=updated.get(each.name, {"weight": 0.0})) for each in pool)
+    return tuple(each.but(**updated.get(each.name, {"weight": 0.0})) for each in pool)
 
 
 def credited(pool: Pool, performance: Series, pay: Mapping[str, Series], settings: Mlref) -> Pool:
     """After a probe. A module that wasn't in it keeps the credit that it had."""
-    return tuple(
-        module.model_copy(
-            update={
-                "correlation_credit": smoothed(
-                    module.correlation_credit,
-                    correlation_credit(performance, pay[module.name], settings),
-                    settings.update_rate,
-                )
-            }
-        )
-        if module.name in pay
-        else module
-        for module in pool
-    )
+
+    def credit(module: Module) -> Module:
+        observed = correlation_credit(performance, pay[module.name], settings)
+        updated = smoothed(module.correlation_credit, observed, settings.update_rate)
+        return module.but(correlation_credit=updated)
+
+    return tuple(credit(module) if module.name in pay else module for module in pool)

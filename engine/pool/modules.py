@@ -78,7 +78,7 @@ class Steer(Frozen):
         changes = self.model_dump(include={"source", "locked", "off"}, exclude_none=True)
         if self.weight is not None:
             changes["fixed_weight"] = None if self.weight == "auto" else self.weight
-        return module.model_copy(update=changes)
+        return module.but(**changes)
 
 
 def by_name(modules: Iterable[Module]) -> dict[str, Module]:

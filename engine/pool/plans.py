@@ -37,7 +37,7 @@ class Change(Structured):
     def carried_out(self, module: Module | None, source: str) -> Module:
         """Only a modified module is still the one that earned its credits."""
         if module and self.action == "modify":
-            return module.model_copy(update={"source": source})
+            return module.but(source=source)
         return Module(
             name=self.name,
             description=self.description,
