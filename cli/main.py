@@ -205,7 +205,10 @@ def config(
     """Print where settings and data live, and each setting with its source."""
     from rewardlab.cli.setup import copy_templates, print_settings
 
-    copy_templates(prompt) if prompt else print_settings(as_json)
+    if prompt:
+        copy_templates(prompt)
+    else:
+        print_settings(as_json)
 
 
 def main() -> None:
@@ -217,7 +220,8 @@ def main() -> None:
     try:
         app()
     except (RewardlabError, OSError) as error:
-        full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
-        hint = " `rewardlab config` names the data folder, which REWARDLAB_HOME moves." * full
-        print(f"Error: {plain(str(error))}{hint and '.' + hint}", file=sys.stderr)
+        message = plain(str(error))
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+            message += ". `rewardlab config` names the data folder, which REWARDLAB_HOME moves."
+        print(f"Error: {message}", file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 1)

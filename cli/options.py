@@ -1,7 +1,6 @@
 """Arguments and options that several commands share."""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -31,11 +30,13 @@ def assignments(texts: list[str] | None) -> dict[str, object] | None:
     """Each is NAME=VALUE. A value that isn't JSON is text."""
     values: dict[str, object] = {}
     for text in texts or ():
-        name, equals, values[name] = text.partition("=")
+        name, equals, value = text.partition("=")
         if not equals:
             raise typer.BadParameter(f"--set takes NAME=VALUE, not {text!r}")
-        with suppress(ValueError):
-            values[name] = json.loads(text.partition("=")[2])
+        try:
+            values[name] = json.loads(value)
+        except ValueError:
+            values[name] = value
     return values or None
 
 

@@ -118,9 +118,10 @@ def fork(
         auto=auto or headless,
         trusted=trust,
     )
-    conduct(forked, headless, as_json) if headless or has_terminal() else print_outcome(
-        forked, as_json
-    )
+    if headless or has_terminal():
+        conduct(forked, headless, as_json)
+    else:
+        print_outcome(forked, as_json)
 
 
 @app.command()

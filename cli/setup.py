@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 from rewardlab.cli.printing import say
 from rewardlab.engine.designers.redaction import Redactor
+from rewardlab.engine.errors import UsageError
 from rewardlab.engine.files import home
 from rewardlab.sessions.settings import Settings, load_settings, settings_file, traced_settings
 
@@ -44,7 +45,6 @@ def print_settings(as_json: bool) -> None:
 
 def copy_templates(names: list[str]) -> None:
     """Only those named: a copy hides the built-in one's later improvements."""
-    from rewardlab.engine.errors import UsageError
     from rewardlab.prompts.render import FOLDER
 
     ours = sorted(path.stem for path in FOLDER.glob("*.md"))

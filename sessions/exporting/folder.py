@@ -21,7 +21,7 @@ def export_session(session: Session, out: Path, revision: int | None, force: boo
         "reward.py": reward_file(exported.revision.source, state.spec.task, state.task),
         "train_sb3.py": example_file(state.spec, state.task),
     }
-    for name in filter(lambda name: holds_key(code[name]), code):
+    if name := next((name for name, text in code.items() if holds_key(text)), None):
         raise UsageError(  # Hiding it would change what the code does.
             f"{name} would hold a key from one of your environment variables, so nothing was "
             "written. If that value is no secret, unset the variable and export again."
@@ -57,8 +57,8 @@ def _write(files: dict[Path, bytes], out: Path, force: bool) -> None:
         raise UsageError(f"{out} is a file. --out takes a folder.")
     changed = [path for path in files if not path.is_file() or path.read_bytes() != files[path]]
     taken = [path for path in changed if path.exists() or path.is_symlink()]
-    for path in filter(Path.is_dir, taken):
-        raise UsageError(f"{path} is a folder. Move it, or choose another --out.")
+    if folder := next(filter(Path.is_dir, taken), None):
+        raise UsageError(f"{folder} is a folder. Move it, or choose another --out.")
     if taken and not force:
         raise UsageError(
             f"{out} already has a different {', '.join(path.name for path in taken)}. Nothing was "
