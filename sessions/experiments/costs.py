@@ -48,7 +48,7 @@ def by_condition(cells: Iterable[Planned], time_limits: dict[str, int]) -> dict[
         charged.add(each.cell.session)
         spec, limit = each.spec, time_limits.get(each.cell.task, 0)
         costs[each.cell.condition] += Cost(1, is_new * _steps(spec, limit), is_new * _calls(spec))
-    return costs
+    return dict(costs)
 
 
 def _candidates(spec: SessionSpec) -> int:

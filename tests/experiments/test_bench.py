@@ -253,7 +253,11 @@ async def test_no_cell_outlives_an_edit_to_its_environment(run_suite, tmp_path, 
 @in_shared_loop
 async def test_a_killed_run_goes_on_without_redoing_a_cell(warmly, tmp_path, capsys):
     head = 'tasks = ["lavagap"]\nseeds = [1, 2, 3, 4]\nset.evaluation_episodes = 10'
-    suite, out = own_suite(tmp_path, 'a = { reward = "reference" }', head), tmp_path / "out"
+    conditions = (
+        'a = { reward = "reference", seeds = [1, 2] }\n'
+        'brief = { reward = "none", seeds = [3, 4], set.full.amount = 1 }'
+    )
+    suite, out = own_suite(tmp_path, conditions, head), tmp_path / "out"
     command = [COMMAND, "bench", suite, "--out", out, "--jobs", "1", "--json"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         try:
@@ -268,7 +272,7 @@ async def test_a_killed_run_goes_on_without_redoing_a_cell(warmly, tmp_path, cap
     assert 0 < len(done) < 4
     assert all(path.stat().st_mtime_ns == time for path, time in done.items())
     assert "left" in capsys.readouterr().err
-    session = find_session(str(next(out.glob("sessions/[!.]*"))))
+    session = find_session(str(next(out.glob("sessions/lavagaps5-2-*"))))
     assert session.load().chosen.result.evaluation.success_rate > 0.7
     tally = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert tally == {"finished": 4, "failed": 0, "reused": 4, "out": str(out)}
