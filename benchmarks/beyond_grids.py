@@ -2,17 +2,16 @@
 
 import argparse
 import resource
-import subprocess
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from statistics import fmean
 
-from measuring import fresh_home, heading, rewardlab, row
+from measuring import ROOT, fresh_home, heading, rewardlab, row
+from probing import peer
 
 from rewardlab.sessions.store import find_session
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = ROOT / "examples"
 KEYLESS = ("--headless", "--model", "rules", "--seed")
 STEPS = 1_000_000
 SPARSE = {
@@ -47,9 +46,7 @@ def running(seeds: list[int]) -> Iterator[str]:
             result, _ = rewardlab("train", "none", "--task", task, "--steps", STEPS, "--seed", seed)
             ours.append(children_cpu_seconds() - started)
             returns.append(result["mean_return"])
-            peer = [sys.executable, Path(__file__).with_name("zoo.py"), task, str(seed)]
-            printed = subprocess.check_output(peer, text=True, stderr=subprocess.DEVNULL)
-            theirs.append(float(printed) * STEPS)
+            theirs.append(peer("on_mujoco", task, seed)[0] * STEPS)
         assert min(ours) > result["train_seconds"] / 4, "the workers' time went uncounted"
         ratio, each = fmean(theirs) / fmean(ours), "; ".join(f"{one:,.0f}" for one in returns)
         times = (f"{fmean(side):,.0f}" for side in (ours, theirs))

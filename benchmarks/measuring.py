@@ -11,6 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+ROOT = Path(__file__).parents[1]
+COMMAND = Path(sys.executable).with_name("rewardlab")
+
 
 @contextmanager
 def fresh_home() -> Iterator[Path]:
@@ -22,7 +25,7 @@ def fresh_home() -> Iterator[Path]:
 
 def rewardlab(*arguments: object, allowed: tuple[int, ...] = (0,)) -> tuple[Any, float]:
     """The command's JSON result, and its wall time."""
-    command = [Path(sys.executable).with_name("rewardlab"), *map(str, arguments), "--json"]
+    command = [COMMAND, *map(str, arguments), "--json"]
     started = time.perf_counter()
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode not in allowed:
@@ -33,7 +36,7 @@ def rewardlab(*arguments: object, allowed: tuple[int, ...] = (0,)) -> tuple[Any,
 def labelled_folder(name: str) -> Path:
     """The first set ships with the package, for `bench audit`."""
     place = "sessions/experiments/labelled" if name == "initial" else f"benchmarks/rewards/{name}"
-    return Path(__file__).parents[1] / place
+    return ROOT / place
 
 
 def heading(*names: str) -> None:

@@ -2,38 +2,28 @@
 
 import argparse
 import compileall
-import fcntl
 import os
-import pty
-import re
-import select
 import shutil
-import struct
 import subprocess
 import sys
-import termios
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
 
-import psutil
-from measuring import fresh_home, heading, rewardlab, row
+from measuring import COMMAND, ROOT, fresh_home, heading, rewardlab, row
+from terminals import Terminal, terminal
 
 from rewardlab.sessions.control import stop_runner
 from rewardlab.sessions.listing import quick_summary
 from rewardlab.sessions.store import Session, all_sessions, find_session
 
-COMMAND = Path(sys.executable).with_name("rewardlab")
-ROWS, COLUMNS = 45, 160
-PATIENCE = 180
 QUIET_SECONDS = 3
 WINDOW_SECONDS = 3
 """A rate is that of the busiest stretch of this length."""
 SESSIONS = 1000
-ESCAPE = re.compile(rb"\x1b\[[0-9;?<>$]*[a-zA-Z]")
+ACCEPTED = {"blocked": 0.3, "MiniGrid-DoorKey-16x16-v0": 0.3, "hopper": 0.3}
 FAST_MODEL = """\
 import sys, time
 sys.stdin.read()
@@ -61,76 +51,19 @@ class Figure:
         return self.value > 0 and self.value >= self.limit
 
 
-class Terminal:
-    """The command on a pty, as sshd would run it."""
-
-    def __init__(self, *arguments: object) -> None:
-        self.end, theirs = pty.openpty()
-        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", ROWS, COLUMNS, 0, 0))
-        look = {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
-        inherited = {
-            k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "LINES", "COLUMNS")
-        }
-        self.started = time.perf_counter()
-        self.process = psutil.Popen(
-            [COMMAND, *map(str, arguments)],
-            **dict.fromkeys(("stdin", "stdout", "stderr"), theirs),
-            env=inherited | look,
-            start_new_session=True,
-        )
-        os.close(theirs)
-
-    @property
-    def cpu(self) -> float:
-        return sum(self.process.cpu_times()[:2])
-
-    def read(self, seconds: float) -> bytes:
-        ready = select.select([self.end], [], [], max(0, seconds))[0]
-        return os.read(self.end, 1 << 16) if ready else b""
-
-    def until(self, text: str, keys: str = "") -> float:
-        """Seconds from the keys to the text."""
-        shown, started = b"", time.perf_counter()
-        os.write(self.end, keys.encode())
-        while text.encode() not in ESCAPE.sub(b"", shown):
-            if time.perf_counter() - started > PATIENCE:
-                sys.exit(f"{text!r} never came:\n{ESCAPE.sub(b'', shown).decode(errors='replace')}")
-            shown += self.read(1)
-        return time.perf_counter() - started
-
-    def listen(self, seconds: float) -> list[tuple[float, int]]:
-        """When bytes came, and how many."""
-        heard, end = [], time.perf_counter() + seconds
-        while (left := end - time.perf_counter()) > 0:
-            heard.append((time.perf_counter(), len(self.read(left))))
-        return heard
-
-    def first_frame(self, name: str, text: str) -> Figure:
-        self.until(text)
-        return Figure(name, time.perf_counter() - self.started, 1, "s", self.cpu)
-
-    def rate(self, name: str, seconds: float) -> Figure:
-        heard = self.listen(seconds)
-        stretches = (sum(n for t, n in heard if 0 <= t - at < WINDOW_SECONDS) for at, _ in heard)
-        return Figure(name, max(stretches) / WINDOW_SECONDS / 1000, 20, "kB/s")
-
-    def silence(self, name: str) -> Figure:
-        self.listen(QUIET_SECONDS)
-        return Figure(name, sum(size for _, size in self.listen(QUIET_SECONDS)), 0, "bytes")
+def first_frame(shown: Terminal, name: str, text: str) -> Figure:
+    return Figure(name, shown.ready(text), 1, "s", shown.cpu)
 
 
-@contextmanager
-def terminal(*arguments: object) -> Iterator[Terminal]:
-    opened = Terminal(*arguments)
-    try:
-        yield opened
-    finally:
-        os.close(opened.end)
-        try:
-            opened.process.wait(10)
-        except psutil.TimeoutExpired:
-            opened.process.kill()
-            sys.exit("The viewer outlived its terminal.")
+def rate(shown: Terminal, name: str, seconds: float) -> Figure:
+    heard = shown.listen(seconds)
+    stretches = (sum(n for t, n in heard if 0 <= t - at < WINDOW_SECONDS) for at, _ in heard)
+    return Figure(name, max(stretches) / WINDOW_SECONDS / 1000, 20, "kB/s")
+
+
+def silence(shown: Terminal, name: str) -> Figure:
+    shown.listen(QUIET_SECONDS)
+    return Figure(name, sum(size for _, size in shown.listen(QUIET_SECONDS)), 0, "bytes")
 
 
 def help_text() -> Iterator[Figure]:
@@ -146,10 +79,10 @@ def help_text() -> Iterator[Figure]:
 def training() -> Iterator[Figure]:
     task = ("blockedunlockpickup", "--model", "rules", "--probe-steps", 50_000_000)
     with terminal("run", *task) as shown:
-        yield shown.first_frame("First frame: `run`", "leave")
+        yield first_frame(shown, "First frame: `run`", "leave")
         shown.until("accept")
         shown.until("Probing r0", "a")
-        yield shown.rate("Output while training", 8)
+        yield rate(shown, "Output while training", 8)
         seconds, before = [], shown.cpu
         for keys, text in [
             ("t", "· reply"),
@@ -170,7 +103,22 @@ def training() -> Iterator[Figure]:
         yield Figure("Opening a dialog while training, median of 9", median(seconds), 50, "ms")
         shown.until("Go back", "y")
         shown.listen(1)
-        yield shown.rate("Output while training, behind a dialog", 5)
+        yield rate(shown, "Output while training, behind a dialog", 5)
+
+
+def accepting() -> Iterator[Figure]:
+    """The key is pressed once the control has begun, as it has before a reward can be read."""
+    for task, limit in ACCEPTED.items():
+        seconds = []
+        for seed in range(5):
+            with terminal("run", task, "--model", "rules", "--seed", seed) as shown:
+                shown.until("accept")
+                session = find_session("last")
+                while not (control := session.load().control) or not control.curve:
+                    shown.listen(0.2)
+                seconds.append(shown.until("k steps", "a"))
+            stop_runner(session)
+        yield Figure(f"From accepting to the first point, {task}", median(seconds), limit, "s")
 
 
 def streaming() -> Iterator[Figure]:
@@ -179,48 +127,48 @@ def streaming() -> Iterator[Figure]:
     task = ("lavagap", "--probe-steps", 20_000, "--model", f"command:{sys.executable} {model}")
     with terminal("run", *task) as shown:
         shown.until("def reward_fn")
-        yield shown.rate("Output while a reply streams", 7)
+        yield rate(shown, "Output while a reply streams", 7)
         while not find_session("last").load(live=False).open_reviews:
             shown.listen(0.5)
         while not (control := find_session("last").load(live=False).control) or not control.result:
             shown.listen(0.5)
-        yield shown.silence("Idle output: at a review")
+        yield silence(shown, "Idle output: at a review")
         places = {"editor": "e", "re-prompt dialog": "r", "fork dialog": "F", "palette": "\x10"}
         for place, key in places.items():
             shown.until("esc", key)
-            yield shown.silence(f"Idle output: {place}")
+            yield silence(shown, f"Idle output: {place}")
             os.write(shown.end, b"\x1b")
             shown.listen(1)
     with terminal("attach", "last") as shown:
-        yield shown.first_frame("First frame: `attach`", "accept")
+        yield first_frame(shown, "First frame: `attach`", "accept")
 
 
 def browsing() -> Iterator[Figure]:
     result, _ = rewardlab("run", "lavagap", "--headless", "--model", "rules")
     with terminal("replay", result["session"]) as shown:
-        yield shown.first_frame("First frame: `replay`", "leave")
+        yield first_frame(shown, "First frame: `replay`", "leave")
     with terminal() as shown:
-        yield shown.first_frame("First frame: home", "LavaGap")
+        yield first_frame(shown, "First frame: home", "LavaGap")
     original = find_session(result["session"]).folder
     for number in range(SESSIONS - len(all_sessions())):
         copy = original.with_name(f"20200101-000000-{number:06x}")
         shutil.copytree(original, copy, copy_function=os.link)
         quick_summary(Session(copy))  # As its runner would have done.
     with terminal() as shown:
-        yield shown.first_frame(f"Home with {SESSIONS:,} sessions", f"{SESSIONS:,}")
+        yield first_frame(shown, f"Home with {SESSIONS:,} sessions", f"{SESSIONS:,}")
         shown.listen(5)
-        yield shown.silence("Idle output: home")
+        yield silence(shown, "Idle output: home")
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (help_text, training, streaming, browsing)}
+    parts = {part.__name__: part for part in (help_text, training, accepting, streaming, browsing)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     chosen = parser.parse_args().only
 
     # As an installer does. A checkout may have no bytecode, and compiling would be timed instead.
     for package in ("cli", "tui", "sessions", "engine", "prompts"):
-        compileall.compile_dir(Path(__file__).parent.parent / package, quiet=2)
+        compileall.compile_dir(ROOT / package, quiet=2)
     heading("Measure", "Result", "The viewer's CPU time", "Limit")
     missed = []
     with fresh_home():

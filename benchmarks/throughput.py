@@ -1,86 +1,85 @@
-"""Training steps per CPU-second, beside Stable-Baselines3 on EnvPool. Needs the `bench` extra.
+"""Training speed beside Stable-Baselines3, on one core and in turns. Needs the `bench` extra.
 
-Both are pinned to one core and take turns. Ours runs as a session's probe does, in a sandboxed
-worker with the Python reward that `rules` writes; its time includes the runner's and the server's.
+Ours calls the Python reward that `rules` writes.
 """
 
 import argparse
 import asyncio
-import os
-import subprocess
 import sys
-from pathlib import Path
+from collections.abc import AsyncIterator
 from statistics import median
 
-import psutil
-from measuring import fresh_home, heading, row
+from measuring import heading, row
+from probing import COURIER, peer, probers
 
-from rewardlab.engine.designers.interface import RewardRequest
-from rewardlab.engine.designers.rules import design
-from rewardlab.engine.presets import FAST
 from rewardlab.engine.spec import Budget
-from rewardlab.engine.tasks.brief import TaskBrief
-from rewardlab.engine.tasks.resolve import resolve_task
-from rewardlab.engine.training.order import TrainingOrder
-from rewardlab.engine.workshop import Workshop, open_workshop
 
-TARGET = 2
-
-
-def cpu_seconds() -> float:
-    """Of this process and all below it, whether they are still there or have ended."""
-    family = [psutil.Process(), *psutil.Process().children(recursive=True)]
-    return sum(sum(process.cpu_times()[:4]) for process in family)
+GRID_STEPS = 500_000
+OTHER_STEPS = {
+    "HalfCheetah-v4": 60_000,
+    "Hopper-v4": 40_000,
+    "Reacher-v4": 60_000,
+    "FetchReach-v4": 8_000,
+    COURIER: 100_000,
+}
 
 
-async def ours(workshop: Workshop, task: TaskBrief, steps: int, seed: int, home: Path) -> float:
-    order = TrainingOrder(
-        task=task.id,
-        brief=task,
-        source=design(RewardRequest(task=task, feedback="evidence"))[1],
-        learner=FAST.learner,
-        budget=Budget(amount=steps, unit="steps"),
-        seed=seed,
-    )
-    started = cpu_seconds()
-    training = await workshop.train(order, FAST.thresholds, home / "policy.npz", lambda _: None)
-    assert training.last and not training.failure
-    return training.last.steps / (cpu_seconds() - started)
+async def grids(seeds: list[int]) -> AsyncIterator[str]:
+    heading("Task", "rewardlab", "SB3 on EnvPool", "Ratio")
+    async for prober in probers(["doorkey-8x8", "blocked", "fourrooms"]):
+        pairs = [
+            (
+                1 / await prober.step_seconds(GRID_STEPS, seed),
+                *peer("on_envpool", prober.brief.id, GRID_STEPS, seed),
+            )
+            for seed in seeds
+        ]
+        we, they = map(median, zip(*pairs, strict=True))
+        row([prober.brief.name, f"{we:,.0f}", f"{they:,.0f}", f"{we / they:.1f}×"])
+        if we / they < 4:
+            yield prober.brief.name
 
 
-def peer(task: TaskBrief, steps: int, seed: int) -> float:
-    command = [sys.executable, Path(__file__).with_name("peer.py"), task.id, str(steps), str(seed)]
-    return float(subprocess.check_output(command, text=True).split()[-1])
+async def solving(seeds: list[int]) -> AsyncIterator[str]:
+    heading("Task", "Seed", "CPU-seconds to 95%", "SB3 was stopped after", "Its success by then")
+    async for prober in probers(["doorkey-8x8", "blocked"]):
+        reward = prober.home / "reward.py"
+        reward.write_text(prober.source)
+        budget = Budget(amount=prober.method.full.amount, unit="steps", stop_at_success=0.95)
+        for seed in seeds:
+            training, ours = await prober.train(budget, seed)
+            theirs, success = peer("on_minigrid", prober.brief.id, reward, seed, 20 * ours)
+            stopped = f"{theirs:.0f} s ({theirs / ours:.1f}×)"
+            row([prober.brief.name, seed, f"{ours:.1f}", stopped, f"{success:.0%}"])
+            if training.ended != "solved" or theirs < 20 * ours:
+                yield f"{prober.brief.name}, seed {seed}"
+
+
+async def others(seeds: list[int]) -> AsyncIterator[str]:
+    heading("Task", "A bare step, µs", "Ours", "Added", "SB3's defaults", "Ratio")
+    tasks = iter(OTHER_STEPS.items())
+    async for prober in probers(list(OTHER_STEPS)):
+        task, steps = next(tasks)
+        runs = [
+            (await prober.step_seconds(steps, seed), *peer("with_defaults", task, steps // 2, seed))
+            for seed in seeds
+        ]
+        we, bare, they = (median(column) * 1e6 for column in zip(*runs, strict=True))
+        times = (f"{micro:,.0f}" for micro in (bare, we, we - bare, they))
+        row([prober.brief.name, *times, f"{they / we:.1f}×"])
+        if we - bare > 60 or they / we < 3:
+            yield prober.brief.name
 
 
 async def main() -> None:
+    parts = {part.__name__: part for part in (grids, solving, others)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tasks", nargs="+", default=["doorkey-8x8", "blocked", "fourrooms"])
-    parser.add_argument("--steps", type=int, default=500_000)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--parts", nargs="+", default=list(parts), choices=parts)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[42, 123, 456])
     options = parser.parse_args()
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    os.environ["OMP_NUM_THREADS"] = "1"
-
-    heading("Task", "rewardlab", "SB3 on EnvPool", "Ratio")
-    ratios = []
-    with fresh_home() as home:
-        async with open_workshop() as workshop:
-            for name in options.tasks:
-                task = await workshop.inspector.describe(resolve_task(name))
-                await ours(workshop, task, 1, 0, home)  # Start-up counts on neither side.
-                pairs = [
-                    (
-                        await ours(workshop, task, options.steps, seed, home),
-                        peer(task, options.steps, seed),
-                    )
-                    for seed in range(options.repeats)
-                ]
-                we, they = map(median, zip(*pairs, strict=True))
-                ratios.append(we / they)
-                row([task.name, f"{we:,.0f}", f"{they:,.0f}", f"{we / they:.1f}×"])
-    if min(ratios) < TARGET:
-        sys.exit(f"Below the target of {TARGET}×")
+    missed = [task for name in options.parts async for task in parts[name](options.seeds)]
+    if missed:
+        sys.exit(f"Below target: {'; '.join(missed)}")
 
 
 if __name__ == "__main__":
