@@ -35,6 +35,8 @@ _LOADS = {
     },
 }
 _CANNOT_BE_UNDONE = ("opened box", "stepped in lava")
+# Where the whole task is a search, the task's own reward leaves little reason to finish a long one.
+_LATE_FIND = Term("late find", 0.9, 'info["step_count"] / info["max_steps"]', 'info["is_success"]')
 
 _FIRST = '''\
 def first(state, thing):
@@ -82,6 +84,8 @@ def terms_for(task: TaskBrief) -> list[Term]:
     if task.family != "MiniGrid":
         return numeric_terms(task)
     terms = _event_terms(task) if "event_text" in task.info else _load_terms(task)
+    if not (terms or task.milestones):
+        terms.append(_LATE_FIND)
     terms.append(Term(NEW_CELL, 0.005, when='first(state, info["agent_pos"])'))
     return [term for term in terms if _fields_for(term) <= task.info.keys()]
 

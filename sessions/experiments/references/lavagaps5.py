@@ -4,7 +4,7 @@
 def reward_fn(obs, action, reward, terminated, truncated, info, state):
     event = info["event_text"]
     if event == "stepped in lava":
-        reward -= 0.05
+        reward -= 0.3
     if first(state, info["agent_pos"]):
         reward += 0.01
     return reward, state
