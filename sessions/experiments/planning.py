@@ -18,9 +18,9 @@ from rewardlab.engine.presets import method_for
 from rewardlab.engine.reward.file import read_reward
 from rewardlab.engine.reward.static import EMPTY_REWARD
 from rewardlab.engine.spec import PresetName, SessionSpec
+from rewardlab.engine.tasks.editions import edition
 from rewardlab.engine.tasks.resolve import resolve_task
 from rewardlab.engine.tasks.spec import Family, TaskSpec
-from rewardlab.sessions.experiments.editions import edition
 from rewardlab.sessions.experiments.records import Cell, Manifest, Result
 from rewardlab.sessions.experiments.suite import Condition, Suite, Table, find_suite, read_suite
 from rewardlab.sessions.launch import family_for, spec_from

@@ -8,9 +8,9 @@ from pathlib import Path
 from rewardlab.engine.errors import RewardlabError
 from rewardlab.engine.events import ServerChanged
 from rewardlab.engine.spec import PresetName, SessionSpec
+from rewardlab.engine.tasks.editions import edition
 from rewardlab.engine.text import figure
 from rewardlab.sessions import trust
-from rewardlab.sessions.experiments.editions import edition
 from rewardlab.sessions.experiments.folder import claimed, earlier_cells
 from rewardlab.sessions.experiments.harvest import result_of
 from rewardlab.sessions.experiments.machines import Machines, open_machines

@@ -1,17 +1,13 @@
-"""An environment's code: what a model reads of it, what it mentions, and whether it has changed."""
+"""An environment's code: what a model reads of it, and what it mentions."""
 
 import ast
 import contextlib
-import hashlib
 import inspect
-import sys
 import textwrap
 import tokenize
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-import rewardlab.engine
 from rewardlab.engine.tasks.spec import TaskSpec
 
 _FRAMEWORKS = ("builtins", "typing", "abc", "gymnasium", "minigrid")
@@ -35,22 +31,6 @@ def may_report_success(env: Any) -> bool:
                     case ast.Constant(value="is_success") | ast.keyword(arg="is_success"):
                         return True
     return False
-
-
-def edition_of(spec: TaskSpec) -> str:
-    """A digest of the user's code that is loaded, whatever its comments and layout."""
-    folders = (spec.folder, spec.factory and spec.factory[0].parent)
-    theirs = tuple(f"{folder}/" for folder in folders if folder)
-    others = (f"{sys.prefix}/", f"{sys.base_prefix}/lib/", *rewardlab.engine.__path__)
-    files = {
-        getattr(each, "__dict__", {}).get("__file__") or "" for each in [*sys.modules.values()]
-    }
-    digest = hashlib.sha256()
-    for file in sorted(files):
-        if file.startswith(theirs) and file.endswith(".py") and not file.startswith(others):
-            with contextlib.suppress(OSError, SyntaxError):
-                digest.update(ast.dump(ast.parse(Path(file).read_bytes())).encode())
-    return digest.hexdigest()[:16] if theirs else ""
 
 
 def _classes(env: Any) -> Iterator[tuple[str | None, str]]:

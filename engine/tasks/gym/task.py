@@ -13,6 +13,7 @@ from rewardlab.engine.diagnosis.trace import Grid, Scene
 from rewardlab.engine.errors import UsageError
 from rewardlab.engine.tasks.brief import TaskBrief
 from rewardlab.engine.tasks.catalog import TASKS, family_of
+from rewardlab.engine.tasks.editions import edition
 from rewardlab.engine.tasks.fields.families import SIMULATORS
 from rewardlab.engine.tasks.fields.simulator import Call, Simulator
 from rewardlab.engine.tasks.gym import survey
@@ -21,7 +22,7 @@ from rewardlab.engine.tasks.gym.blame import runs_environment
 from rewardlab.engine.tasks.gym.description import gym_brief
 from rewardlab.engine.tasks.gym.layout import read_spaces
 from rewardlab.engine.tasks.gym.loading import is_grid, load_environment, stated_limit
-from rewardlab.engine.tasks.gym.source import edition_of, source_of
+from rewardlab.engine.tasks.gym.source import source_of
 from rewardlab.engine.tasks.gym.vocabulary import gym_vocabulary
 from rewardlab.engine.tasks.hiding import without_hidden
 from rewardlab.engine.tasks.interface import Array, Scenario, Vocabulary
@@ -48,7 +49,7 @@ class GymTask:
         self.source = "" if spec.env in TASKS else source_of(spec, env)
         self._limit = spec.max_steps or stated_limit(env)
         self._wake(self._around(env, survey.PATIENCE))
-        self.edition = edition_of(spec)
+        self.edition = edition(spec)
 
     @cached_property
     def random_episodes(self) -> list[list[Call]]:

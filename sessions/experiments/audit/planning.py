@@ -10,11 +10,11 @@ from rewardlab.engine.errors import UsageError, first_problem
 from rewardlab.engine.files import read_text
 from rewardlab.engine.reward.file import read_reward
 from rewardlab.engine.spec import SessionSpec
+from rewardlab.engine.tasks.editions import edition
 from rewardlab.engine.tasks.resolve import resolve_task
 from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.sessions.experiments.audit.judging import Judgement
 from rewardlab.sessions.experiments.audit.records import CHECKER, Item, Label, Listing
-from rewardlab.sessions.experiments.editions import edition
 from rewardlab.sessions.experiments.planning import (
     Choices,
     Plan,

@@ -9,7 +9,7 @@ from rewardlab.engine.designers.endpoint import find_endpoint
 from rewardlab.engine.designers.model import PROVIDERS
 from rewardlab.engine.errors import UsageError
 from rewardlab.engine.spec import SessionSpec
-from rewardlab.sessions.experiments.editions import own_code
+from rewardlab.engine.tasks.editions import own_code
 from rewardlab.sessions.store import RECORDED_PACKAGES
 
 Marks = dict[str, str]

@@ -1,4 +1,4 @@
-"""Which version of the user's environment a cell runs on. The code is read here, and never run."""
+"""Which version of the user's environment a run trains on. The code is read, and never run."""
 
 import ast
 import hashlib

@@ -2,8 +2,8 @@
 
 import pytest
 
+from rewardlab.engine.tasks.editions import edition, own_code
 from rewardlab.engine.tasks.spec import TaskSpec
-from rewardlab.sessions.experiments.editions import edition, own_code
 
 FILES = {
     "own.py": "import numpy, helper\nKEY = 'reward'\ndef make():\n    from lazy import thing",
