@@ -139,7 +139,7 @@ def compare(
     from rewardlab.cli.screens import has_terminal, open_comparison
     from rewardlab.sessions import comparison
 
-    one, other = comparison.find_side(first), comparison.find_side(second)
+    one, other = comparison.find_sides(first, second)
     comparison.compare(one, other)  # Refuses what can't be compared, before any training.
     if seeds:
         one, other = bring_to_seeds(one, seeds, trust), bring_to_seeds(other, seeds, trust)

@@ -1,8 +1,9 @@
 """Whether one reward is better than another, given how much training varies between seeds."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from statistics import fmean, variance
 from typing import Literal
 
@@ -84,11 +85,16 @@ class Comparison:
         )
 
 
-def find_side(name: str) -> Side:
-    """`ID:r2`, `ID:control`, or `ID` for its chosen revision."""
+def find_sides(*names: str) -> list[Side]:
+    """Each is `ID:r2`, `ID:control`, or `ID` for its chosen revision."""
+    load = cache(Session.load)  # They are often of one session.
+    return [_find_side(name, load) for name in names]
+
+
+def _find_side(name: str, load: Callable[[Session], SessionState]) -> Side:
     match = re.fullmatch(r"(.+):(?:r?(\d+)|(control))", name)
     session = find_session(match[1] if match else name)
-    state = session.load()
+    state = load(session)
     if match and match[2] and int(match[2]) >= len(state.revisions):
         raise UsageError(f"Session {session.id} has no revision {match[2]}.")
     if match:

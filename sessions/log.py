@@ -25,6 +25,7 @@ from rewardlab.engine.events import (
     TrainingFinished,
 )
 from rewardlab.engine.files import sync, write_atomically
+from rewardlab.engine.frozen import Frozen
 
 FORMAT = 1
 SEGMENT_BYTES = 64_000
@@ -39,6 +40,12 @@ class DamagedSession(UsageError):
 
 class NewerFormat(UsageError):
     """A later rewardlab wrote the session."""
+
+
+class _Line(Frozen):
+    after: int
+    """The number of events before it."""
+    record: Live
 
 
 class AtomicStorage(Storage):
@@ -68,7 +75,8 @@ class LogWriter:
 
     def append(self, *records: Record) -> None:
         """Many at once are far quicker, as each call rewrites and syncs a file."""
-        events, lines = [], []
+        events: list[Event] = []
+        lines = []
         for record in records:
             if isinstance(record, PointReached | TextStreamed):
                 line = {
@@ -161,7 +169,7 @@ class LogReader:
                 f"Session {self._folder.name} is in format {document['format']}, and this "
                 f"rewardlab reads up to {FORMAT}. Upgrade rewardlab to open it."
             )
-        return _adapters()[0].validate_python(document["event"])
+        return _event_adapter().validate_python(document["event"])
 
     def _new_live(self) -> list[tuple[int, Live]]:
         path = self._folder / LIVE_FILE
@@ -174,9 +182,9 @@ class LogReader:
         found = []
         for line in whole_lines.splitlines():
             # These aren't synced one by one, so a loss of power can garble those of an open run.
-            with contextlib.suppress(ValueError, KeyError, TypeError, RecursionError):
-                at = json.loads(line)
-                found.append((int(at["after"]), _adapters()[1].validate_python(at["record"])))
+            with contextlib.suppress(ValueError):
+                parsed = _Line.model_validate_json(line)
+                found.append((parsed.after, parsed.record))
         return found
 
 
@@ -185,5 +193,5 @@ def _segment_path(folder: Path, index: int) -> Path:
 
 
 @cache
-def _adapters() -> tuple[TypeAdapter[Event], TypeAdapter[Live]]:
-    return TypeAdapter(Event), TypeAdapter(Live)
+def _event_adapter() -> TypeAdapter[Event]:
+    return TypeAdapter(Event)

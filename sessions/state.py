@@ -134,6 +134,9 @@ class SessionState:
         self.ended: ev.SessionEnded | None = None
 
     def apply(self, record: ev.Record) -> None:
+        if type(record) is ev.PointReached:  # Nine in ten are, and each case below costs a test.
+            self.runs[record.key].curve.append(record.point)
+            return
         self.pool.apply(record)
         match record:
             case ev.TaskDescribed():
@@ -178,8 +181,6 @@ class SessionState:
                 run = self._place(record, twin.budget, twin.seed)
                 run.curve, run.result, run.twin = twin.curve, twin.result, twin.key
                 run.check = twin.check if record.purpose != "knockout" else None
-            case ev.PointReached():
-                self.runs[record.key].curve.append(record.point)
             case ev.TrainingFinished():
                 self.runs[record.key].result = record.training
             case ev.SessionEnded():

@@ -32,7 +32,7 @@ class Feed(Protocol):
 
 
 def is_event(record: Record) -> bool:
-    return not isinstance(record, PointReached | TextStreamed)
+    return type(record) not in (PointReached, TextStreamed)
 
 
 def _fold(session: Session, records: list[Record]) -> SessionState:
@@ -45,9 +45,7 @@ def _apply(session: Session, state: SessionState, records: list[Record]) -> None
     """Where the log is damaged, the state is left as it was before the damage."""
     for record in records:
         try:
-            if isinstance(record, ReviewOpened) and record.revision not in range(
-                len(state.revisions)
-            ):
+            if type(record) is ReviewOpened and record.revision not in range(len(state.revisions)):
                 raise IndexError(record.revision)
             state.apply(record)
         except LookupError as error:
@@ -116,10 +114,6 @@ class Recording:
     @property
     def duration(self) -> float:
         return self._due[-1]
-
-    @property
-    def at_start(self) -> bool:
-        return self._position == 0
 
     @property
     def at_end(self) -> bool:

@@ -26,7 +26,7 @@ def export_session(session: Session, out: Path, revision: int | None, force: boo
             f"{name} would hold a key from one of your environment variables, so nothing was "
             "written. If that value is no secret, unset the variable and export again."
         )
-    pictures = plots(state)
+    pictures = plots(state, exported.revision.id)
     titles = {f"{field}.png": TITLES[field] for field in pictures}
     report = SessionReport(session, state, state.task).markdown(exported, titles)
     files = {name: text.encode() for name, text in (code | {"report.md": report}).items()}

@@ -20,17 +20,25 @@ _STYLES: dict[str, dict[str, Any]] = {
     "probe": {"linewidth": 4, "alpha": 0.35},
     "full": {},
 }
-_MOST_IN_LEGEND = 12
+MOST_PROBES = 10
 
 
-def plots(state: SessionState) -> dict[str, bytes]:
+def plots(state: SessionState, exported: int) -> dict[str, bytes]:
     """A PNG for each field of `TITLES` that some run has."""
-    drawn = {}
+    drawn, shown = {}, worth_showing(state, exported)
     for field in TITLES:
-        runs = [run for run in state.runs.values() if run.purpose in _STYLES and _line(run, field)]
-        if runs:
+        if runs := [run for run in shown if _line(run, field)]:
             drawn[field] = _plot(runs, field)
     return drawn
+
+
+def worth_showing(state: SessionState, exported: int) -> list[Run]:
+    """Of many probes, the exported revision's and the best."""
+    runs = [run for run in state.runs.values() if run.purpose in _STYLES and run.curve]
+    probes = [run for run in runs if run.purpose == "probe"]
+    probes.sort(key=lambda run: (run.revision == exported, run.curve[-1].fitness), reverse=True)
+    left_out = {run.key for run in probes[MOST_PROBES:]}
+    return [run for run in runs if run.key not in left_out]
 
 
 def _line(run: Run, field: str) -> list[tuple[int, float]]:
@@ -61,8 +69,7 @@ def _plot(runs: list[Run], field: str) -> bytes:
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)
-    if len(runs) <= _MOST_IN_LEGEND:
-        figure.legend(loc="outside right upper", frameon=False)
+    figure.legend(loc="outside right upper", frameon=False)
     picture = io.BytesIO()
     figure.savefig(picture, format="png", metadata={"Software": None})
     return picture.getvalue()

@@ -9,6 +9,7 @@ from rewardlab.engine.errors import UsageError
 from rewardlab.engine.outcomes import Failure, Trigger
 from rewardlab.engine.tasks.spec import TaskSpec
 from rewardlab.sessions import export
+from rewardlab.sessions.exporting.plots import worth_showing
 from tests.rewards import UNSHAPED, reward
 from tests.sessions.logged import Logged
 
@@ -37,6 +38,14 @@ def test_the_report_tells_the_session_and_shows_its_plots(tmp_path):
     pictures = [path for path in result.files if path.suffix == ".png"]
     assert [path.stem for path in pictures] == ["task_return", "shaped_return"]
     assert all(f"({each.name})" in report and b"PNG" in each.read_bytes()[:4] for each in pictures)
+
+
+def test_of_many_probes_the_best_and_the_exported_one_are_plotted():
+    logged = Logged("Hopper-v4", "locomotion", has_success=False).train("control", None, 0)
+    for number in range(30):
+        logged.propose(UNSHAPED).train("probe", number, task_return=number)
+    shown = worth_showing(logged.session.load(), exported=3)
+    assert [run.revision for run in shown] == [None, 3, *range(21, 30)]
 
 
 def test_text_stays_text_and_none_of_it_runs(tmp_path):

@@ -15,7 +15,6 @@ from textual.screen import Screen
 from rewardlab.engine import events as ev
 from rewardlab.engine.errors import RewardlabError
 from rewardlab.sessions.comparison import Comparison, Side, compare, welch_interval
-from rewardlab.sessions.state import SessionState
 from rewardlab.sessions.store import Session
 from rewardlab.tui.copying import Copyable, offer_to_copy, parts_of
 from rewardlab.tui.episodes import Library, episodes_of, first_episode
@@ -334,8 +333,7 @@ class SessionScreen(Screen[None]):
         from rewardlab.tui.screens.compare import CompareScreen
 
         try:
-            first, second = self._sides(self.session.load())
-            self.app.push_screen(CompareScreen(first, second))
+            self.app.push_screen(CompareScreen(*self._sides()))
         except (RewardlabError, OSError) as error:
             self.warn(str(error))
 
@@ -355,8 +353,8 @@ class SessionScreen(Screen[None]):
     def action_leave(self) -> None:
         self.dismiss()
 
-    def _sides(self, state: SessionState) -> tuple[Side, Side]:
-        view = self.view
+    def _sides(self) -> tuple[Side, Side]:
+        view, state = self.view, self.view.state
         return Side(self.session, state, view.selected), Side(self.session, state, view.baseline)
 
     def _comparison(self) -> Comparison | None:
@@ -365,7 +363,7 @@ class SessionScreen(Screen[None]):
         if not self._has_statistics:
             self._load_statistics()
             return None
-        return compare(*self._sides(self.view.state))
+        return compare(*self._sides())
 
     @work(exclusive=True, group="statistics")
     async def _load_statistics(self) -> None:
