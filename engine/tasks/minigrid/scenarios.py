@@ -216,17 +216,26 @@ class _Level:
 def _chores(world: Array) -> list[Actions]:
     """How to do each thing that can be undone, nearest first."""
     chores: dict[tuple[int, ...], Actions] = {}
-    carried = world[c.CARRIED]
+    carried, cells = world[c.CARRIED], world[c.HEADER :]
+    things = cells[cells & c.TYPE_BITS >= c.DOOR].tolist()
+    most = bool(carried) + sum(_handling(cell, carried) is not None for cell in things)
     for (x, y, direction), route in routes(world):
-        cell = cell_ahead(world, (x, y, direction))
-        kind, place = cell & c.TYPE_BITS, (x + kernel.DX[direction], y + kernel.DY[direction])
-        if kind == c.DOOR and cell >> c.STATE_SHIFT != c.LOCKED:
-            chores.setdefault(place, (*route, c.TOGGLE))
-        elif kind in c.PORTABLE and not carried and not cell & c.TARGET:
-            chores.setdefault(place, (*route, c.PICK_UP))
-        elif kind == c.EMPTY and carried:
-            chores.setdefault((), (*route, c.DROP))
+        action = _handling(cell_ahead(world, (x, y, direction)), carried)
+        place = (x + kernel.DX[direction], y + kernel.DY[direction])
+        if action is not None:
+            chores.setdefault(() if action == c.DROP else place, (*route, action))
+        if len(chores) == most:  # The rest of a large grid would take a hundred times as long.
+            break
     return list(chores.values())
+
+
+def _handling(cell: int, carried: int) -> int | None:
+    kind = cell & c.TYPE_BITS
+    if kind == c.DOOR and cell >> c.STATE_SHIFT != c.LOCKED:
+        return c.TOGGLE
+    if kind in c.PORTABLE and not carried and not cell & c.TARGET:
+        return c.PICK_UP
+    return c.DROP if kind == c.EMPTY and carried else None
 
 
 def _tell(cycle: Actions) -> str:
