@@ -13,7 +13,7 @@ MOST_MB, MOST_GROWTH_MB = 600, 5
 PROBES_LONG = {
     "doorkey-8x8": 10,
     COURIER: 10,
-    "Reacher-v4": 10,
+    "Reacher-v4": 0.2,
     "Hopper-v4": 0.2,
     "FetchReach": 0.2,
 }

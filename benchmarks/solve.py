@@ -8,7 +8,7 @@ from measuring import fresh_home, heading, rewardlab, row
 
 from rewardlab.engine.tasks.catalog import GRID_TASKS, TASKS
 
-SECONDS_ALLOWED = 180
+SLOW_TASKS = ("UnlockPickup", "FourRooms")
 
 
 def main() -> None:
@@ -29,8 +29,7 @@ def main() -> None:
             rates = (f"{rate:.1%}" for rate in (fmean(success), min(success), fmean(control)))
             times = (f"{time:.0f}" for time in (fmean(seconds), max(seconds)))
             row([task.name, *rates, f"{fmean(revisions):.1f}", *times])
-            target = 0.8 if task.name == "FourRooms" else 0.95
-            if fmean(success) < target or max(seconds) > SECONDS_ALLOWED:
+            if fmean(success) < 0.95 or max(seconds) > (120 if task.name in SLOW_TASKS else 60):
                 missed.append(task.name)
     if missed:
         sys.exit(f"Below target: {', '.join(missed)}")
