@@ -3,6 +3,7 @@
 import argparse
 import compileall
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -116,7 +117,7 @@ def accepting() -> Iterator[Figure]:
                 session = find_session("last")
                 while not (control := session.load().control) or not control.curve:
                     shown.listen(0.2)
-                seconds.append(shown.until("k steps", "a"))
+                seconds.append(shown.until(re.compile(rb"Probing r0.*k steps", re.DOTALL), "a"))
             stop_runner(session)
         yield Figure(f"From accepting to the first point, {task}", median(seconds), limit, "s")
 

@@ -47,11 +47,12 @@ class Terminal:
         ready = select.select([self.end], [], [], max(0, seconds))[0]
         return os.read(self.end, 1 << 16) if ready else b""
 
-    def until(self, text: str, keys: str = "") -> float:
+    def until(self, text: str | re.Pattern[bytes], keys: str = "") -> float:
         """Seconds from the keys to the text."""
         shown, started = b"", time.perf_counter()
+        wanted = re.escape(text.encode()) if isinstance(text, str) else text
         os.write(self.end, keys.encode())
-        while text.encode() not in ESCAPE.sub(b"", shown):
+        while not re.search(wanted, ESCAPE.sub(b"", shown)):
             if time.perf_counter() - started > PATIENCE:
                 sys.exit(f"{text!r} never came:\n{ESCAPE.sub(b'', shown).decode(errors='replace')}")
             shown += self.read(1)

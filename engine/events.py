@@ -319,3 +319,7 @@ Event = Annotated[
 ]
 Live = Annotated[PointReached | TextStreamed, Field(discriminator="type")]
 Record = Event | Live
+
+
+def is_event(record: Record) -> bool:
+    return type(record) not in (PointReached, TextStreamed)  # pydantic's `isinstance` is slow.

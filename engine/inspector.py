@@ -33,9 +33,7 @@ class Inspector:
             cause = result.failure.message.replace("the reward", "it")
             raise UsageError(f"The environment failed when it was tried out: {cause}.")
         brief = TaskBrief.model_validate(result.value)
-        return brief.model_copy(
-            update={"goal": task.goal or brief.goal, "context": task.context or brief.context}
-        )
+        return brief.but(goal=task.goal or brief.goal, context=task.context or brief.context)
 
     async def family(self, task: TaskSpec) -> Family:
         known = family_of(task) or ((await self._run("known_family", task)).value or {}).get(
@@ -59,7 +57,7 @@ class Inspector:
             if result.failure
             else Report.model_validate(result.value)
         )
-        return report.model_copy(update={"printed": result.printed})
+        return report.but(printed=result.printed)
 
     async def trace(self, task: TaskSpec, source: str, scripts: Sequence[Script]) -> list[Trace]:
         wanted = [script.model_dump() for script in scripts]
@@ -70,7 +68,7 @@ class Inspector:
         if result.value is None:
             raise RewardlabError(f"The episodes couldn't be played: {result.failure}")
         traces = map(Trace.model_validate, result.value["traces"])
-        return [trace.model_copy(update=failed) for trace in traces]
+        return [trace.but(**failed) for trace in traces]
 
     async def _run(self, job: str, task: TaskSpec, **payload: Any) -> JobResult:
         return await self._pool.run(f"{_JOBS}:{job}", {"task": task.model_dump(), **payload})

@@ -56,11 +56,11 @@ FAST = Method(
 
 def _like(method: Method, probe: int, full: int, **learner: Any) -> Method:
     changes = {
-        "learner": method.learner.model_copy(update=learner),
-        "probe": method.probe.model_copy(update={"amount": probe}),
-        "full": method.full.model_copy(update={"amount": full}),
+        "learner": method.learner.but(**learner),
+        "probe": method.probe.but(amount=probe),
+        "full": method.full.but(amount=full),
     }
-    return method.model_copy(update=changes)
+    return method.but(**changes)
 
 
 PAPER_MUJOCO = _like(
@@ -126,7 +126,7 @@ def method_for(preset: PresetName, task: TaskSpec, family: Family) -> Method:
     except ValidationError as error:
         raise UsageError(f"[ppo] {first_problem(error)}") from None
     check_network(learner, family, "[ppo] network")
-    return method.model_copy(update={"learner": learner})
+    return method.but(learner=learner)
 
 
 def check_network(learner: Learner, family: Family, setting: str) -> None:

@@ -54,13 +54,11 @@ class Workshop:
             if delivery.rehearsal:
                 scripts = _Scripts(delivery.rehearsal).model_dump_json()
                 write_atomically(policy_path.with_suffix(".json"), scripts.encode())
-            training = delivery.training.model_copy(update={"policy": policy_path.name})
-        return training.model_copy(
-            update={
-                "last": curve[-1] if curve else None,
-                "triggers": diagnose(curve, order.brief, thresholds),
-                "printed": result.printed,
-            }
+            training = delivery.training.but(policy=policy_path.name)
+        return training.but(
+            last=curve[-1] if curve else None,
+            triggers=diagnose(curve, order.brief, thresholds),
+            printed=result.printed,
         )
 
 

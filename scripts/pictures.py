@@ -65,7 +65,8 @@ class Camera:
         length = time.monotonic() - times[0]
         shares = [(at - times[0]) / length for at in times]
         frames = (
-            f'<g display="none"><animate attributeName="display" values="none;inline;none" '
+            f'<g display="none"><animate attributeName="display" calcMode="discrete" '
+            f'values="none;inline;none" '
             f'keyTimes="0;{start:.4f};{end:.4f}" dur="{length:.1f}s" repeatCount="indefinite"/>'
             f"{picture}</g>\n"
             for picture, start, end in zip(pictures, shares, [*shares[1:], 1], strict=True)

@@ -119,7 +119,7 @@ class Meter:
             raise self._over(cap, "training steps")
         self._reserved[key] = min(wanted, left() // update * update)
         try:
-            yield budget.model_copy(update={"most_steps": self._reserved[key]})
+            yield budget.but(most_steps=self._reserved[key])
         finally:
             await self._release(self._reserved, key)
 

@@ -8,7 +8,6 @@ from statistics import fmean, variance
 from typing import Literal
 
 from rewardlab.engine.errors import UsageError
-from rewardlab.engine.outcomes import Point
 from rewardlab.engine.text import figure
 from rewardlab.sessions.state import Run, SessionState
 from rewardlab.sessions.store import Session, find_session
@@ -136,8 +135,8 @@ def mean_score(run: Run, span: int) -> float:
     area, reached = 0.0, 0
     for point in run.curve:
         at = min(getattr(point, run.budget.unit), span)
-        area, reached = area + _score(point) * (at - reached), at
-    return (area + _score(run.curve[-1]) * (span - reached)) / span
+        area, reached = area + point.fitness * (at - reached), at
+    return (area + run.curve[-1].fitness * (span - reached)) / span
 
 
 def welch_interval(ones: Sequence[float], others: Sequence[float]) -> tuple[float, float]:
@@ -148,14 +147,15 @@ def welch_interval(ones: Sequence[float], others: Sequence[float]) -> tuple[floa
     errors = [variance(sample) / len(sample) for sample in (ones, others)]
     if not sum(errors):
         return difference, difference
-    weights = zip(errors, (len(ones), len(others)), strict=True)
-    freedom = 1 / sum((error / sum(errors)) ** 2 / (count - 1) for error, count in weights)
+    freedom = welch_freedom(errors, (len(ones), len(others)))
     margin = float(stdtrit(freedom, (1 + CONFIDENCE) / 2)) * sum(errors) ** 0.5
     return difference - margin, difference + margin
 
 
-def _score(point: Point) -> float:
-    return point.task_return if point.success_rate is None else point.success_rate
+def welch_freedom(errors: Sequence[float], counts: Sequence[int]) -> float:
+    """Satterthwaite's degrees of freedom, from the means' squared errors."""
+    pairs = zip(errors, counts, strict=True)
+    return 1 / sum((error / sum(errors)) ** 2 / (count - 1) for error, count in pairs)
 
 
 def _span(run: Run) -> int:

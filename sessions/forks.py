@@ -48,7 +48,7 @@ def fork_session(
     spec = _respecified(state, past, model, base_url, rounds, caps or {}, auto)
     if not (trusted or is_trusted(session.id, state.spec)):
         # What the user has just named is their own choice.
-        theirs = spec.model_copy(update={"model": "rules", "base_url": None}) if model else spec
+        theirs = spec.but(model="rules", base_url=None) if model else spec
         refuse_unless_harmless(session.id, theirs)
 
     def fill(folder: Path, log: LogWriter) -> None:

@@ -5,11 +5,9 @@ from typing import TypeVar
 
 from rewardlab.engine.events import (
     DecisionMade,
-    Event,
-    PointReached,
     Record,
     SessionEnded,
-    TextStreamed,
+    is_event,
 )
 from rewardlab.sessions.log import LogWriter
 from rewardlab.sessions.state import SessionState
@@ -22,7 +20,7 @@ Observer = Callable[[Record, SessionState], None]
 class Journal:
     def __init__(self, session: Session, observer: Observer | None = None) -> None:
         records = session.reader().poll()  # With the curves, which strategies read.
-        events = [each for each in records if not isinstance(each, PointReached | TextStreamed)]
+        events = list(filter(is_event, records))
         self.session = session
         self.state = session.fold(records)
         self.is_new = len(events) == 1
@@ -44,7 +42,7 @@ class Journal:
             self._observer(record, self.state)
 
 
-def _before_failures(events: list[Event]) -> Iterator[str]:
+def _before_failures(events: list[Record]) -> Iterator[str]:
     key = ""
     for event in events:
         if isinstance(event, DecisionMade):

@@ -19,10 +19,9 @@ from rewardlab.engine.errors import UsageError
 from rewardlab.engine.events import (
     Event,
     Live,
-    PointReached,
     Record,
-    TextStreamed,
     TrainingFinished,
+    is_event,
 )
 from rewardlab.engine.files import sync, write_atomically
 from rewardlab.engine.frozen import Frozen
@@ -75,17 +74,14 @@ class LogWriter:
 
     def append(self, *records: Record) -> None:
         """Many at once are far quicker, as each call rewrites and syncs a file."""
-        events: list[Event] = []
+        events: list[Record] = []
         lines = []
         for record in records:
-            if isinstance(record, PointReached | TextStreamed):
-                line = {
-                    "after": self._count + len(events),
-                    "record": record.model_dump(mode="json"),
-                }
-                lines.append(json.dumps(line) + "\n")
-            else:
+            if is_event(record):
                 events.append(record)
+            else:
+                after, fields = self._count + len(events), record.model_dump(mode="json")
+                lines.append(json.dumps({"after": after, "record": fields}) + "\n")
         if lines:
             with self._live.open("a") as file:
                 file.writelines(lines)
@@ -94,7 +90,7 @@ class LogWriter:
         for start in range(0, len(events), EVENTS_AT_ONCE):
             self._insert(events[start : start + EVENTS_AT_ONCE])
 
-    def _insert(self, events: list[Event]) -> None:
+    def _insert(self, events: list[Record]) -> None:
         path = _segment_path(self._folder, self._segment)
         if path.exists() and path.stat().st_size > SEGMENT_BYTES:
             self._segment += 1

@@ -55,7 +55,7 @@ class Proposals:
             unchanged = request.draft is not None and request.draft.source == revision.source
             # An unusable reply mustn't displace the code that it was meant to improve.
             if not (request.draft and revision.failure and revision.failure.kind == "reply"):
-                request = request.model_copy(update={"draft": revision})
+                request = request.but(draft=revision)
             retry = bool(revision.failure and revision.author == "designer" and retries_left)
             if retry and not self._is_reviewed_anyway(step, revision):
                 retries_left -= 1
@@ -66,7 +66,7 @@ class Proposals:
             decision = await self._reviews.decide(
                 step, revision, partial(self._needs_repair, revision, may_repair)
             )
-            request = request.model_copy(update={"repair": decision.action == "repair"})
+            request = request.but(repair=decision.action == "repair")
             if decision.action == "reject":
                 return revision.but(failure=_REJECTED)
             if decision.action == "edit":

@@ -192,8 +192,8 @@ class SessionState:
             case ev.Forked():
                 self.origin, self._inherited = record, {*self.calls, *self.runs}
             case ev.GrantsChanged():
-                task = self.spec.task.model_copy(update={"allow": record.allow})
-                self.spec = self.spec.model_copy(update={"task": task})
+                task = self.spec.task.but(allow=record.allow)
+                self.spec = self.spec.but(task=task)
             case ev.ServerChanged():
                 self.spec = self.spec.but(base_url=record.base_url)
             case ev.CapReached():

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from itertools import accumulate, pairwise
 from typing import Protocol
 
-from rewardlab.engine.events import PointReached, Record, ReviewOpened, SessionResumed, TextStreamed
+from rewardlab.engine.events import Record, ReviewOpened, SessionResumed, is_event
 from rewardlab.sessions.log import DamagedSession
 from rewardlab.sessions.state import SessionState, Status
 from rewardlab.sessions.store import Session
@@ -29,10 +29,6 @@ class Feed(Protocol):
 
     def advance(self) -> list[Record]:
         """Fold in the records that are due, and return them."""
-
-
-def is_event(record: Record) -> bool:
-    return type(record) not in (PointReached, TextStreamed)
 
 
 def _fold(session: Session, records: list[Record]) -> SessionState:

@@ -26,6 +26,8 @@ class View:
     runner_alive: bool = False
     comparison: Comparison | None = None
     """Of the selected revision with its baseline, once it has been probed on more seeds."""
+    refusal: str = ""
+    """Why those can't be compared."""
 
     @property
     def going(self) -> bool:

@@ -91,7 +91,7 @@ def terms_for(task: TaskBrief) -> list[Term]:
 
 
 def _fields_for(term: Term) -> set[str]:
-    code = term.when + _DOOR_AHEAD * ("door_ahead(" in term.when)
+    code = term.when + term.times + _DOOR_AHEAD * ("door_ahead(" in term.when)
     return set(re.findall(r'info\["(\w+)"\]', code))
 
 
@@ -137,7 +137,9 @@ def _stack(theirs: str, ours: str) -> str:
 
 
 def amounts_in(source: str) -> dict[str, float]:
-    return {match["label"]: float(match["amount"]) for match in _AMOUNT.finditer(source)}
+    """Those that may be revised. Any more for a late find would pay for dawdling."""
+    found = (match for match in _AMOUNT.finditer(source) if match["label"] != _LATE_FIND.label)
+    return {match["label"]: float(match["amount"]) for match in found}
 
 
 def with_amounts(source: str, amounts: dict[str, float]) -> str:

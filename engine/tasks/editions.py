@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import re
+import site
 import sys
 import sysconfig
 import warnings
@@ -13,13 +14,13 @@ from pathlib import Path
 from rewardlab.engine.tasks.spec import TaskSpec
 
 _ENTRY_POINT = re.compile(r"([\w.]+):[\w./-]+")
-_INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+_INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
 
 
 def edition(task: TaskSpec) -> str:
     """A digest of its code, whatever the comments and layout. Empty if none is the user's."""
     dumps = [dump for _, dump in sorted(own_code(task).items())]
-    return hashlib.sha256(repr(dumps).encode()).hexdigest()[:16] if dumps else ""
+    return hashlib.sha256("".join(dumps).encode()).hexdigest()[:16] if dumps else ""
 
 
 def own_code(task: TaskSpec) -> dict[Path, str]:

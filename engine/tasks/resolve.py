@@ -64,7 +64,7 @@ def _placed(spec: TaskSpec, folder: Path) -> TaskSpec:
         "demos": spec.demos and place(spec.demos),
         "allow": Grants(**allowed),
     }
-    return spec.model_copy(update=placed)
+    return spec.but(**placed)
 
 
 def check_expressions(spec: TaskSpec) -> None:

@@ -168,7 +168,7 @@ def _result(report: Report, ending: Exit) -> JobResult:
     if report.value is not None:
         return JobResult(report.value, None, printed)
     failure = report.failure or Failure(kind="crash", message="the worker sent an empty message")
-    return JobResult(None, failure.model_copy(update={"message": plain(failure.message)}), printed)
+    return JobResult(None, failure.but(message=plain(failure.message)), printed)
 
 
 def _explain_death(ending: Exit, limits: Limits, server: ServerProcess) -> Report:

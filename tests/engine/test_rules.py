@@ -84,3 +84,15 @@ def test_off_the_grid_it_writes_a_reward_that_runs_and_revises_it(name):
     assert added > 0
     funnel = {"solved": 0.0} if request.task.has_success else {}
     assert amounts_in(design(probed(request, source, funnel))[1]) != amounts_in(source)
+
+
+def test_a_late_find_is_topped_up_to_1_and_never_further():
+    task = task_named("MiniGrid-FourRooms-v0").describe()
+    request = RewardRequest(task=task, feedback="evidence")
+    info = {"is_success": True, "step_count": 80, "max_steps": 100, "agent_pos": (1, 1)}
+    for variant in range(8):
+        pay = RewardProgram(design(request.but(variant=variant))[1]).instantiate()
+        assert pay(None, 2, 0.28, True, False, info, {(1, 1): True})[0] == pytest.approx(1)
+
+    unhidden = {name: text for name, text in task.info.items() if name != "max_steps"}
+    assert "max_steps" not in design(request.but(task=task.but(info=unhidden)))[1]

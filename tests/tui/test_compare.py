@@ -6,7 +6,7 @@ from rewardlab.engine import events as ev
 from rewardlab.engine.presets import FAST
 from rewardlab.sessions.comparison import Side
 from rewardlab.tui.screens.compare import CompareScreen
-from tests.tui.driving import SMALL, WIDE, driving
+from tests.tui.driving import SMALL, WIDE, driving, watching
 from tests.tui.script import HOPPER, Script
 
 
@@ -18,7 +18,7 @@ def comparing(first, second, size=SMALL):
     return driving(lambda: CompareScreen(first, second), size)
 
 
-def rerun(script, revision, scores):
+def rerun(script, revision, scores, **ending):
     seeds = range(1, len(scores) + 1)
     script.log(ev.SeedsRequested, revision=revision, seeds=tuple(seeds))
     for seed, score in zip(seeds, scores, strict=True):
@@ -27,7 +27,7 @@ def rerun(script, revision, scores):
         script.log(ev.TrainingStarted, key=key, **fields)
         script._curves[key] = []
         script.climb(key, score, 1.0)
-        script.finish(key)
+        script.finish(key, **ending)
 
 
 @pytest.fixture
@@ -36,6 +36,13 @@ def probed(script):
     script.decide(1)
     script.train("probe", 1, 0.96, 1.2)
     return script
+
+
+async def test_the_main_screen_says_why_seeds_on_an_edited_environment_give_no_verdict(probed):
+    rerun(probed, 0, [0.1], edition="before")
+    rerun(probed, 1, [0.9], edition="after")
+    async with watching(probed.session) as user:
+        await user.until(lambda: "code changed between them" in user.prose("Diagnostics"))
 
 
 async def test_more_seeds_settle_the_verdict_and_then_nothing_is_sent(probed):

@@ -15,7 +15,7 @@ _VERDICTS = {"better": ("▲", GOOD), "worse": ("▼", BAD), "can't tell yet": (
 
 def seeds(view: View, width: int, roomy: bool) -> list[Content]:
     if not (comparison := view.comparison) or view.draft:
-        return []
+        return wrapped(view.refusal, width, WARN) if view.refusal else []
     mark, style = _VERDICTS[comparison.verdict]
     verdict = f"{mark} {comparison.verdict}"
     if comparison.verdict != "can't tell yet":

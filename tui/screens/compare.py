@@ -10,9 +10,11 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 
 from rewardlab.engine.errors import RewardlabError, UsageError
-from rewardlab.sessions.comparison import Comparison, Side, compare, welch_interval
+from rewardlab.engine.events import is_event
+from rewardlab.sessions.comparison import Side
 from rewardlab.sessions.control import probe_more_seeds
-from rewardlab.tui.feeds import LiveFeed, is_event
+from rewardlab.tui.feeds import LiveFeed
+from rewardlab.tui.judge import Judge
 from rewardlab.tui.matchup import Matchup, stepped
 from rewardlab.tui.panes.diff import Diff
 from rewardlab.tui.panes.keybar import KeyBar
@@ -86,7 +88,8 @@ class CompareScreen(KeyedScreen):
         self._sides = (first, second)
         self.view = Matchup(self._sides, self._alive())
         self._panes = Sides(self.view), Overlay(self.view), Verdict(self.view), Diff(self.view)
-        self._has_statistics = self._asking = self._stale = False
+        self._judge = Judge(self, self._redraw)
+        self._asking = self._stale = False
         self._awaited: list[tuple[Side, int]] = []
         """The seed counts that were asked for, until the logs show them."""
         self._drawn_at = 0.0
@@ -100,7 +103,7 @@ class CompareScreen(KeyedScreen):
 
     def on_mount(self) -> None:
         self._polling = self.set_interval(POLL_SECONDS, self._poll)
-        self.call_after_refresh(self._load_statistics)
+        self.call_after_refresh(self._redraw)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action != "more_seeds":
@@ -137,13 +140,6 @@ class CompareScreen(KeyedScreen):
         self._asking = False
         self._redraw()
 
-    @work
-    async def _load_statistics(self) -> None:
-        # The first interval imports scipy, which would freeze the screen for half a second.
-        await asyncio.to_thread(welch_interval, [0, 1], [0, 1])
-        self._has_statistics = True
-        self._redraw()
-
     def _alive(self) -> tuple[bool, bool]:
         first, second = (side.session.runner_alive() for side in self._sides)
         return first, second
@@ -167,15 +163,9 @@ class CompareScreen(KeyedScreen):
             for side, target in self._awaited
             if side.seeds_planned < target and side.session.runner_alive()
         ]
-        self.view = Matchup(self._sides, self._alive(), *self._judged())
+        self.view = Matchup(self._sides, self._alive(), *self._judge(*self._sides))
         self._stale, self._drawn_at = False, time.monotonic()
         self.set_class(bool(self.view.refusal), "-refused")
         for pane in self._panes:
             pane.show(self.view)
         self.refresh_footer()
-
-    def _judged(self) -> tuple[Comparison | None, str]:
-        try:
-            return compare(*self._sides) if self._has_statistics else None, ""
-        except UsageError as error:
-            return None, str(error)

@@ -334,6 +334,6 @@ class ReviewingScreen(SessionScreen):
             if not self.send(Decide(decision=decision)):
                 break
             self.unanswered.add(decision.revision)
-            as_logged = decision.model_copy(update={"text": Redactor().hide(decision.text)})
+            as_logged = decision.but(text=Redactor().hide(decision.text))
             self._sent[decision.revision] = as_logged
         self.redraw()

@@ -1,11 +1,9 @@
 """The main screen's panes and the keys that only look. Live view and replay both extend it."""
 
-import asyncio
 import time
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
@@ -14,13 +12,14 @@ from textual.screen import Screen
 
 from rewardlab.engine import events as ev
 from rewardlab.engine.errors import RewardlabError
-from rewardlab.sessions.comparison import Comparison, Side, compare, welch_interval
+from rewardlab.sessions.comparison import Side
 from rewardlab.sessions.store import Session
 from rewardlab.tui.copying import Copyable, offer_to_copy, parts_of
 from rewardlab.tui.episodes import Library, episodes_of, first_episode
-from rewardlab.tui.feeds import FRAME_SECONDS, Feed, is_event
+from rewardlab.tui.feeds import FRAME_SECONDS, Feed
 from rewardlab.tui.findings import Draft, FindingId
 from rewardlab.tui.inspection import Inspection
+from rewardlab.tui.judge import Judge
 from rewardlab.tui.panes.code import Code, Mode
 from rewardlab.tui.panes.curves import Curves
 from rewardlab.tui.panes.diagnostics import Diagnostics
@@ -105,7 +104,7 @@ class SessionScreen(Screen[None]):
         self._panes = {"curves": self.curves, "diagnostics": self.diagnostics, "code": self.code}
         self._picks: dict[int, FindingId | None] = {}
         self._bars = self.new_bars()
-        self._has_statistics = False
+        self._judge = Judge(self, self.redraw)
         self._stale = self._has_news = False
         self._drawn_at = 0.0
 
@@ -147,7 +146,7 @@ class SessionScreen(Screen[None]):
             self.notify(message, severity="error", timeout=20)
             self.redraw()
             return
-        events = list(filter(is_event, records))
+        events = list(filter(ev.is_event, records))
         for event in events:
             self.hear(event)
         self._stale = self._stale or bool(records)
@@ -176,8 +175,9 @@ class SessionScreen(Screen[None]):
     def redraw(self) -> None:
         feed = self.feed
         self.view = View(feed.state, feed.status, self.pinned, self._picks, self.draft, feed.alive)
-        if comparison := self._comparison():
-            self.view = replace(self.view, comparison=comparison)
+        if self.view.comparable and self.view.selected in feed.state.seeds_requested:
+            comparison, refusal = self._judge(*self._sides())
+            self.view = replace(self.view, comparison=comparison, refusal=refusal)
         self.set_class(bool(self.view.report), "-checked")
         self.set_class(bool(self.view.finding), "-finding")
         self.diagnostics.keys = " · ".join(self.finding_keys())
@@ -356,21 +356,6 @@ class SessionScreen(Screen[None]):
     def _sides(self) -> tuple[Side, Side]:
         view, state = self.view, self.view.state
         return Side(self.session, state, view.selected), Side(self.session, state, view.baseline)
-
-    def _comparison(self) -> Comparison | None:
-        if not (self.view.comparable and self.view.selected in self.view.state.seeds_requested):
-            return None
-        if not self._has_statistics:
-            self._load_statistics()
-            return None
-        return compare(*self._sides())
-
-    @work(exclusive=True, group="statistics")
-    async def _load_statistics(self) -> None:
-        """The first interval imports SciPy, which would hold up the keys."""
-        await asyncio.to_thread(welch_interval, [0, 1], [0, 1])
-        self._has_statistics = True
-        self.redraw()
 
 
 def _goes_with_the_curve(event: ev.Record) -> bool:

@@ -70,7 +70,7 @@ def as_grid(brief: TaskBrief, spec: TaskSpec, simulator: Simulator) -> TaskBrief
     if spec.success:
         own["is_success"] = brief.info["is_success"]
     taken = grid.model_dump(include={"family", "goal", "observation", "actions", "events"})
-    return brief.model_copy(update={**taken, "info": grid.info | own, "ranges": {}})
+    return brief.but(**{**taken, "info": grid.info | own, "ranges": {}})
 
 
 @runs_environment

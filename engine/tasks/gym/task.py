@@ -73,7 +73,7 @@ class GymTask:
         home = self.spec.factory[0].parent if self.spec.factory else Path(self.spec.folder)
         # Hidden entries are where keys are kept: `.env`, `.ssh`, `.git`.
         assets = (str(each) for each in home.iterdir() if not each.name.startswith("."))
-        return allowed.model_copy(update={"read": (*assets, *allowed.read)})
+        return allowed.but(read=(*assets, *allowed.read))
 
     def describe(self) -> TaskBrief:
         episodes, limit = self.random_episodes, self.max_steps

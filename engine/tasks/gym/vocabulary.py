@@ -24,7 +24,7 @@ def gym_vocabulary(task: "GymTask") -> Vocabulary:
         from rewardlab.engine.tasks.minigrid.description import grid_vocabulary  # It loads numba.
 
         grid = grid_vocabulary(task.spec.hide)
-        return grid.model_copy(update=known | {"actions": grid.actions[: actions.choices[0]]})
+        return grid.but(**known | {"actions": grid.actions[: actions.choices[0]]})
     for part in task.spaces.parts:
         space = reduce(getitem, part.path, task.own.env.observation_space)
         if hasattr(space, "low") and len(part.shape) == 1:

@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rewardlab.sessions.comparison import welch_freedom
+
 RESAMPLES = 2000  # As in §9.6.
 PERCENTILES = (2.5, 97.5)
 Interval = tuple[float, float]
@@ -36,10 +38,9 @@ def welch(a: Spread, b: Spread) -> float | None:
         return None
     from scipy.special import stdtr  # Not scipy.stats, which takes a second to load.
 
-    first, second = a.std**2 / a.n, b.std**2 / b.n
-    share = first / (first + second)
-    freedom = 1 / (share**2 / (a.n - 1) + (1 - share) ** 2 / (b.n - 1))
-    return float(2 * stdtr(freedom, -abs(a.mean - b.mean) / math.sqrt(first + second)))
+    errors = a.std**2 / a.n, b.std**2 / b.n
+    t = abs(a.mean - b.mean) / math.sqrt(sum(errors))
+    return float(2 * stdtr(welch_freedom(errors, (a.n, b.n)), -t))
 
 
 def cohens_d(a: Spread, b: Spread) -> float | None:
