@@ -1,5 +1,6 @@
 """What the benchmarks share: running the command, and printing a table."""
 
+import compileall
 import json
 import os
 import subprocess
@@ -18,6 +19,9 @@ COMMAND = Path(sys.executable).with_name("rewardlab")
 @contextmanager
 def fresh_home() -> Iterator[Path]:
     """An empty data folder, so that caches start cold and the user's sessions stay apart."""
+    # As an installer does. A checkout may have no bytecode, and compiling would be timed instead.
+    for package in ("cli", "tui", "sessions", "engine", "prompts"):
+        compileall.compile_dir(ROOT / package, quiet=2)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["REWARDLAB_HOME"] = folder
         yield Path(folder)

@@ -1,7 +1,6 @@
 """How quickly the real command answers on a terminal, and how much it sends to it."""
 
 import argparse
-import compileall
 import os
 import re
 import shutil
@@ -13,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
 
-from measuring import COMMAND, ROOT, fresh_home, heading, rewardlab, row
+from measuring import COMMAND, fresh_home, heading, rewardlab, row
 from terminals import Terminal, terminal
 
 from rewardlab.sessions.control import stop_runner
@@ -167,9 +166,6 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     chosen = parser.parse_args().only
 
-    # As an installer does. A checkout may have no bytecode, and compiling would be timed instead.
-    for package in ("cli", "tui", "sessions", "engine", "prompts"):
-        compileall.compile_dir(ROOT / package, quiet=2)
     heading("Measure", "Result", "The viewer's CPU time", "Limit")
     missed = []
     with fresh_home():
