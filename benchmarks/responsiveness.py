@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
 
-from measuring import COMMAND, fresh_home, heading, rewardlab, row
+from measuring import COMMAND, ROOT, fresh_home, heading, rewardlab, row
 from terminals import Terminal, terminal
 
 from rewardlab.sessions.control import stop_runner
@@ -27,11 +27,7 @@ ACCEPTED = {"blocked": 0.3, "MiniGrid-DoorKey-16x16-v0": 0.3, "hopper": 0.3}
 FAST_MODEL = """\
 import sys, time
 sys.stdin.read()
-lines = [f"    shaped += 0.0 * {n}  # A long reward, to fill the pane." for n in range(90)]
-reply = "\\n".join([
-    "```python", "def reward_fn(obs, action, reward, terminated, truncated, info, state):",
-    "    shaped = reward", *lines, "    return shaped, state", "```",
-])
+reply = f"```python\\n{open(sys.argv[1]).read()}```"
 for at in range(0, len(reply), 8):  # 200 tokens a second.
     print(reply[at : at + 8], end="", flush=True)
     time.sleep(0.01)
@@ -124,9 +120,9 @@ def accepting() -> Iterator[Figure]:
 def streaming() -> Iterator[Figure]:
     model = Path(os.environ["REWARDLAB_HOME"]) / "model.py"
     model.write_text(FAST_MODEL)
-    task = ("lavagap", "--probe-steps", 20_000, "--model", f"command:{sys.executable} {model}")
-    with terminal("run", *task) as shown:
-        shown.until("def reward_fn")
+    designer = f"command:{sys.executable} {model} {ROOT}/benchmarks/rewards/large/long.py"
+    with terminal("run", "doorkey-8x8", "--probe-steps", 20_000, "--model", designer) as shown:
+        shown.until("def start_episode")
         yield rate(shown, "Output while a reply streams", 7)
         while not find_session("last").load(live=False).open_reviews:
             shown.listen(0.5)
