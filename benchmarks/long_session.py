@@ -69,7 +69,7 @@ def timings(session: Session, last: int, home: Path) -> Iterator[tuple[str, floa
     with terminal("attach", session.id) as shown:
         yield "`attach`: first frame", shown.ready("leave")
         yield "Another revision, median of 10", median(map(shown.answer, "[]" * 5 if last else "h"))
-        yield "The list of candidates", shown.until("back", "v")
+        yield "The list of candidates", shown.answer("v")
         yield "Moving in it, median of 10", median(map(shown.answer, "kj" * 5 if last else "z"))
     yield "`resume`, with a short full training", rewardlab("resume", session.id, "--headless")[1]
 

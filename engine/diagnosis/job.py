@@ -1,6 +1,5 @@
 """The light workers' jobs: describe a task, and validate, check or trace a reward. No torch."""
 
-import gc
 import signal
 import sys
 from collections import Counter
@@ -28,8 +27,6 @@ Payload = dict[str, Any]
 def warm_up() -> None:
     """Enough for a check, which reads its episodes from the bank."""
     sys.setrecursionlimit(5000)  # A long sum is a deep tree.
-    gc.freeze()
-    gc.set_threshold(20_000)
 
 
 def warm_up_simulator() -> None:

@@ -1,7 +1,6 @@
 """The training worker's side: warm up once in the server, then train one reward in each fork."""
 
 import base64
-import gc
 import random
 from typing import Any
 
@@ -40,9 +39,6 @@ def warm_up() -> None:
     for method, spaces in ((FAST, grid_spaces()), (PAPER, grid_spaces()), (FAST_GENERAL, vector)):
         _update_once(method.learner, spaces)
     Rnd(1, 1, np.random.default_rng(0)).bonus(np.zeros((2, 1, 1), "f"), np.zeros((2, 1), bool), 0)
-    # A reward's garbage would otherwise have the collector walk all of torch, again and again.
-    gc.freeze()
-    gc.set_threshold(20_000)
 
 
 def _update_once(learner: Learner, spaces: Spaces) -> None:

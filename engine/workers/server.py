@@ -132,12 +132,15 @@ class Server:
 
 def _warm_up(name: str) -> None:
     """Do once what every worker would otherwise repeat."""
+    gc.disable()  # Imports leave little garbage, and looking for it is a quarter of their time.
     pkgutil.resolve_name(name)()
     kernel.available_layers()
     for model in (Failure, JobError, Report, Request):
         model.model_rebuild()
     # A collection in a worker would touch, and so copy, every page of the server's objects.
     gc.freeze()
+    gc.set_threshold(20_000)
+    gc.enable()
 
 
 def main(warm_up: str, limits: str, runner_pid: str) -> NoReturn:
