@@ -66,6 +66,19 @@ def _like(method: Method, probe: int, full: int, **learner: Any) -> Method:
 PAPER_MUJOCO = _like(
     PAPER, 200, 1000, network="towers", hidden=256, rollout=2048, epochs=10, entropy=0, squash=True
 )
+# Most views of a search look alike, so their values mislead: use whole episodes' returns.
+FAST_SEARCH = _like(
+    FAST,
+    1_000_000,
+    10_000_000,
+    environments=64,
+    rollout=100,
+    minibatch=1600,
+    learning_rate=5e-3,
+    anneal=True,
+    gamma=0.98,
+    gae_lambda=1,
+)
 FAST_GENERAL = _like(
     FAST,
     200_000,
@@ -107,6 +120,7 @@ _METHODS: dict[PresetName, dict[str, Method]] = {
     },
     "fast": {
         "MiniGrid": FAST,
+        "MiniGrid-FourRooms-v0": FAST_SEARCH,
         "reaching": FAST_REACHING,
         "FetchReach-v4": _like(FAST_REACHING, 40_000, 80_000),  # Its steps take 15 times as long.
         "locomotion": FAST_LOCOMOTION,
