@@ -27,6 +27,9 @@ _FIXED = {
     "MKL_NUM_THREADS": "1",
     "NUMBA_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
+    # Or glibc gives back each update's arrays, and faulting them in is up to a sixth of a run.
+    "MALLOC_MMAP_THRESHOLD_": str(16 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
     "PYTHONHASHSEED": "0",
     "PYGAME_HIDE_SUPPORT_PROMPT": "1",
     # macOS otherwise aborts a forked child that touches a system framework.
