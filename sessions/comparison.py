@@ -123,6 +123,8 @@ def compare(first: Side, second: Side) -> Comparison:
     ones, others = ([mean_score(run, span) for run in side] for side in runs)
     difference = fmean(ones) - fmean(others) if ones and others else None
     interval = welch_interval(ones, others) if min(map(len, runs)) >= FEWEST_SEEDS else None
+    if interval and has_success:  # Two rates can't differ by more.
+        interval = max(interval[0], -1), min(interval[1], 1)
     verdict: Verdict = "can't tell yet"
     if interval and (interval[0] > 0 or interval[1] < 0):
         verdict = "better" if interval[0] > 0 else "worse"

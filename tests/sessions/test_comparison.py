@@ -33,6 +33,12 @@ def test_the_interval_by_hand():
     assert welch_interval([4, 5, 6], [1, 2, 3]) == pytest.approx((3 - margin, 3 + margin), abs=1e-3)
 
 
+def test_an_interval_of_success_ends_at_all_of_it():
+    unsure = compare(flat(0.7, 0, 0.7), flat(0, 0, 0))
+    assert unsure.verdict == "can't tell yet"
+    assert unsure.interval == pytest.approx((-0.537, 1), abs=1e-3)
+
+
 def test_equal_rewards_are_seldom_told_apart():
     samples = np.random.default_rng(0).normal(size=(1000, 2, 5)).tolist()
     intervals = [welch_interval(*pair) for pair in samples]
