@@ -122,7 +122,7 @@ def streaming() -> Iterator[Figure]:
     model.write_text(FAST_MODEL)
     designer = f"command:{sys.executable} {model} {ROOT}/benchmarks/rewards/large/long.py"
     with terminal("run", "doorkey-8x8", "--probe-steps", 20_000, "--model", designer) as shown:
-        shown.until("def start_episode")
+        shown.until("_BONUS")
         yield rate(shown, "Output while a reply streams", 7)
         while not find_session("last").load(live=False).open_reviews:
             shown.listen(0.5)
