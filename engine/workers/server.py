@@ -139,7 +139,7 @@ def _warm_up(name: str) -> None:
         model.model_rebuild()
     # A collection in a worker would touch, and so copy, every page of the server's objects.
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(20_000)  # Each step makes many small objects, and few of them form cycles.
     gc.enable()
 
 
